@@ -1,0 +1,1 @@
+"""The store of `rig`. Private: use the `rig` package."""

@@ -1,0 +1,1 @@
+"""Measure what a cipher costs in energy per bit."""

@@ -1,0 +1,1 @@
+"""Errors, units, paths and the plain types that every layer shares."""

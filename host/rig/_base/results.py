@@ -1,0 +1,155 @@
+"""Results, as the Python API returns them and `--json` prints them. All in SI units."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from rig._base.records import Instrument, Mode
+
+Provenance = Literal["measured", "simulated", "estimated", "imported"]
+RunStatus = Literal["running", "done", "failed", "interrupted"]
+Outcome = Literal["ok", "below_noise", "failed"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Point:
+    """One mode at one frequency. Powers are for all copies, energies for one."""
+
+    outcome: Outcome
+    failure: str | None = None
+    asked_frequency_hz: float
+    frequency_hz: float
+    gated_w: float | None = None
+    idle_w: float | None = None
+    active_w: float | None = None
+    dynamic_w: float | None = None
+    raw_dynamic_w: float | None = None  # before scaling to the nominal voltage
+    dynamic_ci95_w: float | None = None
+    energy_per_op_j: float | None = None
+    energy_per_bit_j: float | None = None
+    upper_bound_per_op_j: float | None = None
+    total_energy_per_op_j: float | None = None
+    total_energy_per_bit_j: float | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class ModeResult:
+    """One mode over all frequencies. Energy is dynamic unless its name says otherwise."""
+
+    mode: Mode
+    outcome: Outcome
+    rounds: int
+    bits_per_op: int | None
+    message_bytes: int | None = None
+    ad_bytes: int | None = None
+    cycles_per_op: float | None = None
+    latency_cycles: int | None = None
+    energy_per_op_j: float | None = None
+    energy_per_bit_j: float | None = None
+    ci95_rel: float | None = None
+    expanded_uncertainty_rel: float | None = None
+    upper_bound_per_op_j: float | None = None
+    upper_bound_per_bit_j: float | None = None
+    clocked_energy_per_op_j: float | None = None
+    clocked_energy_per_bit_j: float | None = None
+    total_energy_per_op_j: float | None = None
+    total_energy_per_bit_j: float | None = None
+    total_energy_frequency_hz: float | None = None
+    harness_share: float | None = None
+    linearity: Literal["linear", "non-linear", "unchecked"] = "unchecked"
+    budget: dict[str, float]  # relative standard uncertainties, by source
+    warnings: tuple[str, ...]
+    points: tuple[Point, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """What was asked for, with the defaults filled in."""
+
+    frequencies_hz: tuple[float, ...]
+    modes: tuple[Mode, ...]
+    precision: float
+    seed: int
+    copies: int
+    window_s: float
+    time_limit_s: float  # bench time for each mode
+
+
+@dataclass(frozen=True)
+class SkippedFrequency:
+    frequency_hz: float
+    reason: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Prediction:
+    """The model behind a simulated figure, and how far it can be trusted."""
+
+    name: str
+    # 95 % of predictions are expected within this factor of a measurement, either way.
+    error_factor: float
+    basis: str  # one sentence: where `error_factor` comes from
+    caveats: tuple[str, ...]  # what about this result the basis does not cover
+    constants: dict[str, float]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Build:
+    """The design that a bench ran."""
+
+    id: str
+    device: str
+    fmax_hz: float
+    area: dict[str, int]  # of one kernel without the harness: `luts`, `registers`, ...
+    sources: dict[str, str]  # SHA-256 by file name
+    tools: dict[str, str]  # version by name
+
+
+@dataclass(frozen=True, kw_only=True)
+class Measurement:
+    """One run of `rig measure`, with what it takes to repeat it."""
+
+    id: int
+    core: str
+    algorithm: str
+    provenance: Provenance
+    bench: str
+    status: RunStatus
+    error: str | None = None
+    started_at: datetime
+    finished_at: datetime | None = None
+    settings: Settings
+    instrument: Instrument
+    build: Build
+    prediction: Prediction | None = None
+    skipped: tuple[SkippedFrequency, ...] = ()
+    rounds: int = 0  # finished and stored, over all modes
+    results: tuple[ModeResult, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class CoreInfo:
+    """A core that `rig measure --core` accepts."""
+
+    name: str
+    algorithm: str
+    description: str
+    modes: tuple[Mode, ...]
+    bits_per_op: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Verification:
+    """The outcome of taking known answers through a kernel."""
+
+    core: str
+    algorithm: str
+    provenance: Provenance
+    source: str  # where the vectors came from
+    vectors: int
+    checks: tuple[str, ...]  # what was done with each: `encrypt`, `decrypt`, `changed tag`
+    failures: tuple[str, ...]
+
+    @property
+    def passed(self) -> bool:
+        return not self.failures

@@ -1,0 +1,1 @@
+"""The measuring procedure. It is the same for every bench and never asks which it has."""
