@@ -1,12 +1,17 @@
 """Raw data: what a bench recorded, before any statistics. All in SI units."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import TYPE_CHECKING, Any, Literal
 
-import numpy as np
-from numpy.typing import NDArray
+# Every command imports this file, and the quick ones cannot afford NumPy.
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+    Floats = NDArray[np.float64]
+else:
+    Floats = Any
+
 Mode = Literal["encrypt", "decrypt", "empty"]
 MODES: tuple[Mode, ...] = ("encrypt", "decrypt", "empty")
 KernelState = Literal["gated", "idle", "active"]
