@@ -1,0 +1,30 @@
+"""The tables. Quantities are in SI units, named by the column's suffix."""
+
+from rig_db.models.base import Base
+from rig_db.models.conditions import (
+    AreaRow,
+    BuildRow,
+    InstrumentRow,
+    PredictionRow,
+    SettingsRow,
+    SkippedFrequencyRow,
+)
+from rig_db.models.measurement import MeasurementRow
+from rig_db.models.raw import QuadRow, RoundRow, WindowRow
+from rig_db.models.results import PointRow, ResultRow
+
+__all__ = [
+    "AreaRow",
+    "Base",
+    "BuildRow",
+    "InstrumentRow",
+    "MeasurementRow",
+    "PointRow",
+    "PredictionRow",
+    "QuadRow",
+    "ResultRow",
+    "RoundRow",
+    "SettingsRow",
+    "SkippedFrequencyRow",
+    "WindowRow",
+]

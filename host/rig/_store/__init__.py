@@ -1,0 +1,1 @@
+"""Measurements and their raw data, kept in the database."""

@@ -1,0 +1,1 @@
+"""What the front ends call: one function for each thing a user can ask for."""
