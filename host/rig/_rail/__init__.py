@@ -1,0 +1,1 @@
+"""The virtual bench's supply rail and the meter that watches it."""

@@ -1,0 +1,76 @@
+"""The wording of warnings and failures: the likely cause, then the next thing to try."""
+
+from rig._base.results import Settings
+
+BOARD_INPUT = (
+    "Measured at the board's input, so regulator loss is included: do not rank this with "
+    "core-rail figures."
+)
+ONE_FREQUENCY = "Linearity is unchecked with one frequency: give --freq two or more."
+ONE_ROUND = "One round gives no interval, so no energy is reported: measure again."
+NEGATIVE = (
+    "The rail drew clearly less power running than idle: check the meter's polarity, that it "
+    "watches the core rail, and that the kernel is quiet when idle."
+)
+
+
+def hertz(value: float) -> str:
+    scale, unit = (1e6, "MHz") if value >= 1e6 else (1e3, "kHz") if value >= 1e3 else (1, "Hz")
+    return f"{value / scale:.4g} {unit}"
+
+
+def mismatch(asked_hz: float, mismatches: int, epochs: int, slower_passed: bool) -> str:
+    cause = (
+        "the clock is probably too fast for this build, so leave it out of --freq"
+        if slower_passed
+        else "check the kernel with `rig verify`, or try a slower --freq"
+    )
+    return f"{mismatches} of {epochs} epochs gave a wrong result at {hertz(asked_hz)}: {cause}."
+
+
+def mode_below_noise(fastest_hz: float, settings: Settings) -> str:
+    return (
+        "The dynamic power is lost in the meter's noise, so only an upper bound is given: try a "
+        f"clock above {hertz(fastest_hz)} if the core allows (--freq fmax), then "
+        f"{_more_copies(settings)}."
+    )
+
+
+def point_below_noise(asked_hz: float, settings: Settings) -> str:
+    return (
+        f"At {hertz(asked_hz)} the dynamic power is lost in the meter's noise, so that point has "
+        f"only an upper bound: use a faster clock, or {_more_copies(settings)}."
+    )
+
+
+def droop(fraction: float) -> str:
+    return (
+        f"The FPGA's voltage is up to {fraction:.1%} off nominal, and power is scaled back as V^2: "
+        "check the supply, or use a smaller shunt."
+    )
+
+
+def non_linear(asked_hz: float, offset: float) -> str:
+    side = "above" if offset > 0 else "below"
+    return (
+        f"Power is not proportional to frequency: {hertz(asked_hz)} lies {abs(offset):.1%} {side} "
+        "the line. Check for a meter near the end of its range, a sagging supply or heating."
+    )
+
+
+def out_of_time(taken: int, wanted: int, settings: Settings) -> str:
+    return (
+        f"The time limit of {settings.time_limit_s:g} s allowed {taken} of the {wanted} rounds "
+        f"that a precision of {100 * settings.precision:g}% needs: ask for a looser --precision, "
+        f"or raise the signal with a faster clock or {_more_copies(settings)}."
+    )
+
+
+def cut_short(taken: int, wanted: int) -> str:
+    return f"The run ended after {taken} of {wanted} rounds: measure again for a full result."
+
+
+def _more_copies(settings: Settings) -> str:
+    if settings.copies == 1:
+        return "--copies 4"
+    return f"--copies {4 * settings.copies} instead of {settings.copies}"

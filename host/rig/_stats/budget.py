@@ -1,0 +1,54 @@
+"""The uncertainties that averaging does not shrink.
+
+JCGM 100, "Evaluation of measurement data: Guide to the expression of uncertainty in measurement".
+"""
+
+import math
+
+from rig._base.records import Instrument
+from rig._base.results import Prediction
+from rig._stats.line import Fit
+from rig._stats.noise_floor import Signal
+from rig._stats.table import Table
+
+_COVERAGE_FACTOR = 2.0
+_RECTANGULAR = math.sqrt(3)
+_TRIANGULAR = math.sqrt(6)
+# Static power is scaled as V^2 with the rest, but its exponent may be as high as 4.
+_EXPONENT_LIMIT = 2.0
+
+
+def budget(
+    table: Table, signal: Signal, fit: Fit, instrument: Instrument, prediction: Prediction | None
+) -> dict[str, float]:
+    """Relative standard uncertainties of the dynamic energy, by source."""
+    terms = {
+        "meter_gain": instrument.gain_tolerance / _RECTANGULAR,
+        "shunt": instrument.shunt_tolerance / _RECTANGULAR,
+        "self_heating": instrument.self_heating / _RECTANGULAR,
+        # A set-up cycle is taken to cost between nothing and two loop cycles.
+        "setup_cycles": float(table.setup_share.mean()) / _RECTANGULAR,
+        "lack_of_fit": fit.scatter_rel,
+        # The difference of two roundings.
+        "quantisation": signal.resolution / signal.interval.mean / _TRIANGULAR,
+        "droop_correction": _droop_residual(table, instrument) / _RECTANGULAR,
+    }
+    if prediction is not None:
+        # A factor either way reaches further up than down; the wider side is quoted.
+        terms["model"] = (prediction.error_factor - 1) / _COVERAGE_FACTOR
+    return terms
+
+
+def expanded_uncertainty(ci95_rel: float, terms: dict[str, float]) -> float:
+    """The interval and the budget together, at about 95 %."""
+    return math.hypot(ci95_rel, _COVERAGE_FACTOR * math.hypot(*terms.values()))
+
+
+def _droop_residual(table: Table, instrument: Instrument) -> float:
+    """The limit of the static power that the extra droop of a run moves into the difference."""
+    if instrument.rail != "core":
+        return 0.0
+    extra_droop = (table.idle_v - table.active_v) / instrument.nominal_v
+    rates = table.operations_per_s
+    moved = (rates * table.gated_w * extra_droop).sum() / (rates * table.dynamic_w).sum()
+    return _EXPONENT_LIMIT * abs(float(moved))
