@@ -1,6 +1,7 @@
 """The wording of warnings and failures: the likely cause, then the next thing to try."""
 
 from rig._base.results import Settings
+from rig._base.units import format_si
 
 BOARD_INPUT = (
     "Measured at the board's input, so regulator loss is included: do not rank this with "
@@ -14,31 +15,26 @@ NEGATIVE = (
 )
 
 
-def hertz(value: float) -> str:
-    scale, unit = (1e6, "MHz") if value >= 1e6 else (1e3, "kHz") if value >= 1e3 else (1, "Hz")
-    return f"{value / scale:.4g} {unit}"
-
-
 def mismatch(asked_hz: float, mismatches: int, epochs: int, slower_passed: bool) -> str:
     cause = (
         "the clock is probably too fast for this build, so leave it out of --freq"
         if slower_passed
         else "check the kernel with `rig verify`, or try a slower --freq"
     )
-    return f"{mismatches} of {epochs} epochs gave a wrong result at {hertz(asked_hz)}: {cause}."
+    return f"{mismatches} of {epochs} epochs gave a wrong result at {_hertz(asked_hz)}: {cause}."
 
 
 def mode_below_noise(fastest_hz: float, settings: Settings) -> str:
     return (
         "The dynamic power is lost in the meter's noise, so only an upper bound is given: try a "
-        f"clock above {hertz(fastest_hz)} if the core allows (--freq fmax), then "
+        f"clock above {_hertz(fastest_hz)} if the core allows (--freq fmax), then "
         f"{_more_copies(settings)}."
     )
 
 
 def point_below_noise(asked_hz: float, settings: Settings) -> str:
     return (
-        f"At {hertz(asked_hz)} the dynamic power is lost in the meter's noise, so that point has "
+        f"At {_hertz(asked_hz)} the dynamic power is lost in the meter's noise, so that point has "
         f"only an upper bound: use a faster clock, or {_more_copies(settings)}."
     )
 
@@ -53,8 +49,8 @@ def droop(fraction: float) -> str:
 def non_linear(asked_hz: float, offset: float) -> str:
     side = "above" if offset > 0 else "below"
     return (
-        f"Power is not proportional to frequency: {hertz(asked_hz)} lies {abs(offset):.1%} {side} "
-        "the line. Check for a meter near the end of its range, a sagging supply or heating."
+        f"Power is not proportional to frequency: {_hertz(asked_hz)} lies {abs(offset):.1%} "
+        f"{side} the line. Check for an overloaded meter, a sagging supply or heating."
     )
 
 
@@ -74,3 +70,7 @@ def _more_copies(settings: Settings) -> str:
     if settings.copies == 1:
         return "--copies 4"
     return f"--copies {4 * settings.copies} instead of {settings.copies}"
+
+
+def _hertz(value: float) -> str:
+    return format_si(value, "Hz")
