@@ -3,8 +3,6 @@
 module rig_harness #(
   parameter integer UART_DIVISOR   = 868,
   parameter [31:0]  BOARD_CLOCK_HZ = 32'd100000000,
-  parameter [31:0]  CORE_ID        = 32'd0,
-  parameter [31:0]  BUILD_ID       = 32'd0,
   parameter integer COPIES         = 1,  // each of these three: 1 to 64
   parameter integer OPERAND_WORDS  = 1,
   parameter integer RESULT_WORDS   = 1
@@ -13,6 +11,8 @@ module rig_harness #(
   input  wire        rst_i,
   input  wire        uart_rx_i,
   output wire        uart_tx_o,
+  input  wire [31:0] core_id_i,
+  input  wire [31:0] build_id_i,
 
   // The board makes and gates the kernel's clock, and owns a window of 256 registers.
   input  wire        kernel_clk_i,
@@ -44,7 +44,8 @@ module rig_harness #(
   localparam [19:0] WINDOW_COPIES = 20'h80000;
 
   wire [19:0] address;
-  wire [31:0] register_data, epochs_due, epochs, mismatches;
+  wire [31:0] register_data, epochs_due, mismatches;
+  (* rig_epochs *) wire [31:0] epochs;
   wire [39:0] operations, loop_cycles, setup_cycles;
   wire [23:0] latency;
   wire        write, busy, reset, request, done;
@@ -63,9 +64,9 @@ module rig_harness #(
 
   rig_registers #(
     .SIZES({8'd0, RESULT_WORDS[7:0], OPERAND_WORDS[7:0], COPIES[7:0]}),
-    .CORE_ID(CORE_ID), .BUILD_ID(BUILD_ID), .BOARD_CLOCK_HZ(BOARD_CLOCK_HZ)
+    .BOARD_CLOCK_HZ(BOARD_CLOCK_HZ)
   ) u_registers (
-    .clk_i(clk_i), .rst_i(rst_i),
+    .clk_i(clk_i), .rst_i(rst_i), .core_id_i(core_id_i), .build_id_i(build_id_i),
     .address_i(address), .write_i(write), .write_data_i(bus_data_o),
     .read_data_o(register_data), .busy_o(busy),
     .kernel_reset_o(reset), .clock_enable_o(kernel_clock_enable_o), .request_o(request),

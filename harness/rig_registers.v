@@ -3,12 +3,12 @@
 // that is what makes the multi-bit crossings safe.
 module rig_registers #(
   parameter [31:0] SIZES          = 32'd0,
-  parameter [31:0] CORE_ID        = 32'd0,
-  parameter [31:0] BUILD_ID       = 32'd0,
   parameter [31:0] BOARD_CLOCK_HZ = 32'd0
 ) (
   input  wire        clk_i,
   input  wire        rst_i,
+  input  wire [31:0] core_id_i,
+  input  wire [31:0] build_id_i,
 
   input  wire [19:0] address_i,
   input  wire        write_i,
@@ -108,8 +108,8 @@ module rig_registers #(
     case (address_i)
       REG_IDENTITY:       read_data_o = IDENTITY;
       REG_SIZES:          read_data_o = SIZES;
-      REG_CORE_ID:        read_data_o = CORE_ID;
-      REG_BUILD_ID:       read_data_o = BUILD_ID;
+      REG_CORE_ID:        read_data_o = core_id_i;
+      REG_BUILD_ID:       read_data_o = build_id_i;
       REG_BOARD_CLOCK_HZ: read_data_o = BOARD_CLOCK_HZ;
       REG_SESSION:        read_data_o = session_q;
       REG_STATUS:         read_data_o = {29'd0, refused_q, in_reset_i, busy_o};

@@ -1,0 +1,101 @@
+"""The kinds of algorithm that a kernel can implement."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Protocol
+
+from rig._base.records import MODES, Mode
+
+Vector = Mapping[str, bytes]
+
+
+def xor(left: bytes, right: bytes) -> bytes:
+    """The XOR of two strings, as long as the shorter."""
+    return bytes(a ^ b for a, b in zip(left, right, strict=False))
+
+
+def blocks(data: bytes, size: int) -> list[bytes]:
+    return [data[start : start + size] for start in range(0, len(data), size)]
+
+
+class Algorithm(ABC):
+    name: str
+    key_bytes: int
+    block_bytes: int  # the data in one operation
+    modes: tuple[Mode, ...]
+    known_answers: Sequence[Mapping[str, str]] = ()
+
+    @property
+    @abstractmethod
+    def vector_fields(self) -> dict[str, int | None]:
+        """The fields of a known answer, each with its length in bytes if that is fixed."""
+
+
+class BlockCipher(Algorithm):
+    """With a tweak if `tweak_bytes` is not 0; a permutation if `key_bytes` is."""
+
+    tweak_bytes: int = 0
+    modes: tuple[Mode, ...] = ("encrypt", "decrypt")
+
+    @abstractmethod
+    def encrypt(self, key: bytes, tweak: bytes, block: bytes) -> bytes: ...
+
+    @abstractmethod
+    def decrypt(self, key: bytes, tweak: bytes, block: bytes) -> bytes: ...
+
+    @property
+    def vector_fields(self) -> dict[str, int | None]:
+        sizes = {"key": self.key_bytes, "tweak": self.tweak_bytes}
+        sizes |= {"pt": self.block_bytes, "ct": self.block_bytes}
+        return {name: size for name, size in sizes.items() if size}
+
+
+class AeadState(Protocol):
+    """A message in progress. It takes the blocks that a kernel takes."""
+
+    def absorb(self, block: bytes) -> None: ...
+
+    def encrypt(self, block: bytes) -> bytes: ...
+
+    def decrypt(self, block: bytes) -> bytes: ...
+
+    def tag(self) -> bytes: ...
+
+
+class AuthenticatedCipher(Algorithm):
+    nonce_bytes: int
+    tag_bytes: int
+    modes = MODES
+
+    @property
+    def vector_fields(self) -> dict[str, int | None]:
+        fixed = {"key": self.key_bytes, "nonce": self.nonce_bytes, "tag": self.tag_bytes}
+        return {**fixed, "ad": None, "pt": None, "ct": None}
+
+
+class Aead(AuthenticatedCipher):
+    """An authenticated cipher whose kernel keeps the state and takes a block at a time."""
+
+    @abstractmethod
+    def begin(self, key: bytes, nonce: bytes) -> AeadState: ...
+
+    def ad_blocks(self, ad: bytes) -> list[bytes]:
+        return blocks(ad, self.block_bytes)
+
+    def closing_block(self, ad_bytes: int, message_bytes: int) -> bytes:
+        """What the kernel takes with FINAL. It must be all zeros for an empty message."""
+        return b""
+
+
+class StreamCipher(Algorithm):
+    """Takes a whole message of `block_bytes` as words, and gives words."""
+
+    word_bytes: int
+    modes: tuple[Mode, ...] = ("encrypt",)
+
+    @abstractmethod
+    def encrypt(self, key: bytes, message: bytes) -> bytes: ...
+
+    @property
+    def vector_fields(self) -> dict[str, int | None]:
+        return {"key": self.key_bytes, "pt": self.block_bytes, "ct": None}

@@ -1,0 +1,17 @@
+"""The reference models by name."""
+
+import importlib
+import pkgutil
+from functools import cache
+
+import rig._ciphers
+from rig._ciphers.kinds import Algorithm
+
+
+@cache
+def algorithms() -> dict[str, Algorithm]:
+    found: dict[str, Algorithm] = {}
+    for module in pkgutil.iter_modules(rig._ciphers.__path__, "rig._ciphers."):
+        defined = getattr(importlib.import_module(module.name), "ALGORITHMS", ())
+        found |= {algorithm.name: algorithm for algorithm in defined}
+    return found

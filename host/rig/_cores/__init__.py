@@ -1,0 +1,1 @@
+"""Cores: a kernel's RTL and the manifest that describes it."""

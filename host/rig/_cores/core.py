@@ -1,0 +1,109 @@
+"""A core, and reading one from its manifest (docs/cores.md)."""
+
+import tomllib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, StrictInt, ValidationError
+
+from rig._base.errors import UsageError, unknown_name
+from rig._base.files import read_limited
+from rig._base.records import Mode
+from rig._ciphers.kinds import Aead, Algorithm, BlockCipher, StreamCipher
+from rig._ciphers.registry import algorithms
+
+MANIFEST_NAME = "core.toml"
+MOST_MANIFEST_BYTES = 64 * 1024
+MOST_SOURCE_BYTES = 4 * 1024 * 1024
+
+Interface = Literal["block", "pipelined", "aead", "stream"]
+_KINDS: dict[Interface, type[Algorithm]] = {
+    "block": BlockCipher,
+    "pipelined": BlockCipher,
+    "aead": Aead,
+    "stream": StreamCipher,
+}
+# These reach Verilog and Yosys scripts as they are.
+_Identifier = Annotated[str, Field(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]
+
+
+class _Manifest(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    description: str = ""
+    algorithm: str
+    interface: Interface
+    top: _Identifier
+    sources: list[str] = Field(min_length=1)
+    parameters: dict[_Identifier, StrictInt] = {}
+    modes: list[Mode] | None = Field(None, min_length=1)
+
+
+@dataclass(frozen=True)
+class Core:
+    name: str
+    description: str
+    algorithm: Algorithm
+    interface: Interface
+    top: str
+    sources: tuple[Path, ...]
+    parameters: dict[str, int]
+    modes: tuple[Mode, ...]
+
+    def bits_per_op(self, mode: Mode) -> int | None:
+        return None if mode == "empty" else 8 * self.algorithm.block_bytes
+
+    def read_sources(self) -> dict[str, bytes]:
+        """The RTL by file name, the same whichever line ends the files were saved with."""
+        return {
+            path.name: read_limited(path, "source", MOST_SOURCE_BYTES)
+            .removeprefix(b"\xef\xbb\xbf")
+            .replace(b"\r\n", b"\n")
+            for path in self.sources
+        }
+
+
+def read_core(path: Path) -> Core:
+    """A `core.toml` gives a core named after its folder; any other, after the file."""
+    manifest = _read_manifest(path)
+    where = f"manifest {str(path)!r}"
+    if manifest.algorithm not in algorithms():
+        known = sorted(algorithms())
+        remedy = f"{where} must name one of {', '.join(known)}."
+        raise unknown_name("algorithm", manifest.algorithm, known, remedy)
+    algorithm = algorithms()[manifest.algorithm]
+    if not isinstance(algorithm, _KINDS[manifest.interface]):
+        raise UsageError(
+            f"{where}: {algorithm.name} does not fit the {manifest.interface!r} interface; "
+            "see docs/cores.md for those that do."
+        )
+    if lacking := set(manifest.modes or ()) - set(algorithm.modes):
+        raise UsageError(f"{where}: {algorithm.name} has no mode {min(lacking)!r}; remove it.")
+    sources = tuple(path.parent / source for source in manifest.sources)
+    if len({source.name for source in sources}) < len(sources):
+        raise UsageError(f"{where}: two sources have the same file name; rename or drop one.")
+    return Core(
+        name=path.resolve().parent.name if path.name == MANIFEST_NAME else path.stem,
+        description=manifest.description,
+        algorithm=algorithm,
+        interface=manifest.interface,
+        top=manifest.top,
+        sources=sources,
+        parameters=manifest.parameters,
+        modes=tuple(m for m in algorithm.modes if m in (manifest.modes or algorithm.modes)),
+    )
+
+
+def _read_manifest(path: Path) -> _Manifest:
+    content = read_limited(path, "manifest", MOST_MANIFEST_BYTES)
+    try:
+        return _Manifest.model_validate(tomllib.loads(content.decode("utf-8-sig")))
+    except UnicodeDecodeError:
+        problem = "it is not UTF-8; save it so"
+    except tomllib.TOMLDecodeError as error:
+        problem = f"it is not valid TOML: {error}"
+    except ValidationError as error:
+        first = error.errors()[0]
+        problem = f"{'.'.join(map(str, first['loc']))!r}: {first['msg']}; see docs/cores.md"
+    raise UsageError(f"manifest {str(path)!r}: {problem}.")

@@ -1,0 +1,101 @@
+"""What all adapters have in common."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Generic, Literal, TypeVar
+
+from rig._base.records import Mode
+from rig._ciphers.kinds import Algorithm, Vector
+from rig._harness.driver import Harness
+from rig._harness.registers import Offset, to_words, word_count
+
+Operands = Mapping[str, bytes]
+A = TypeVar("A", bound=Algorithm)
+
+
+@dataclass(frozen=True)
+class KernelPort:
+    """A port of the kernel, and the adapter's port or the expression that it is joined to."""
+
+    direction: Literal["input", "output"]
+    bits: int
+    adapter_port: str | None = None
+    expression: str | None = None
+
+
+@dataclass(frozen=True)
+class Wiring:
+    """Expressions may name an operand as `operand_<name>`."""
+
+    module: str
+    parameters: dict[str, int]
+    inputs: dict[str, str]  # the adapter's ports beyond those that all have
+    kernel_ports: dict[str, KernelPort]
+    tweak_bits: int = 0  # if not 0, `tweak` counts the kernel's starts
+
+
+@dataclass(frozen=True)
+class Check:
+    """One comparison with a known answer."""
+
+    name: str
+    problem: str | None
+
+    @classmethod
+    def of(cls, name: str, what: str, got: bytes, expected: bytes) -> "Check":
+        if got == expected:
+            return cls(name, None)
+        first = next(
+            (i for i, (a, b) in enumerate(zip(got, expected, strict=False)) if a != b), len(got)
+        )
+        start = first - first % 16
+        where = f"{what} from byte {start}" if start else what
+        shown = slice(start, start + 16)
+        return cls(name, f"{where} is {got[shown].hex()}, expected {expected[shown].hex()}")
+
+
+class Adapter(ABC, Generic[A]):
+    def __init__(self, algorithm: A, modes: tuple[Mode, ...]) -> None:
+        self.algorithm = algorithm
+        self.modes = modes
+
+    @property
+    @abstractmethod
+    def operand_bytes(self) -> dict[str, int]:
+        """The operands in the order of the window, where each begins a new word."""
+
+    @property
+    @abstractmethod
+    def result_bytes(self) -> int: ...
+
+    @property
+    @abstractmethod
+    def wiring(self) -> Wiring: ...
+
+    @abstractmethod
+    def signature(self, operands: Operands, mode: Mode, operations: int) -> bytes | None:
+        """What a sound kernel ends an epoch with; None if the inputs cycle within it."""
+
+    @abstractmethod
+    def check(self, harness: Harness, vector: Vector) -> Iterator[Check]:
+        """Take a known answer through the kernel in single steps."""
+
+    @property
+    def stimulus_bytes(self) -> dict[str, int]:
+        """What is drawn at random for a round."""
+        return self.operand_bytes
+
+    @property
+    def operand_words(self) -> int:
+        return sum(map(word_count, self.operand_bytes.values()))
+
+    def load(self, harness: Harness, operands: Operands, copy: int = 0) -> None:
+        words = [word for name in self.operand_bytes for word in to_words(operands[name])]
+        harness.write(Offset.OPERANDS, words, copy)
+
+
+def misr_step(value: int, bits: int, data: int = 0) -> int:
+    """One step of `rig_misr.v`."""
+    feedback = 0x04C11DB7 if value >> (bits - 1) else 0
+    return (value << 1 ^ feedback ^ data) & ((1 << bits) - 1)

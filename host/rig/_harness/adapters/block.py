@@ -1,0 +1,94 @@
+"""Block ciphers and permutations, chained or pipelined."""
+
+from collections.abc import Callable, Iterator
+
+from rig._base.records import Mode
+from rig._ciphers.kinds import BlockCipher, Vector
+from rig._harness.adapters.base import Adapter, Check, KernelPort, Operands, Wiring, misr_step
+from rig._harness.driver import Harness
+
+
+class BlockAdapter(Adapter[BlockCipher]):
+    module = "rig_block_adapter"
+
+    @property
+    def operand_bytes(self) -> dict[str, int]:
+        cipher = self.algorithm
+        sizes = {"seed": cipher.block_bytes, "tweak": cipher.tweak_bytes, "key": cipher.key_bytes}
+        return {name: size for name, size in sizes.items() if size}
+
+    @property
+    def result_bytes(self) -> int:
+        return self.algorithm.block_bytes
+
+    @property
+    def wiring(self) -> Wiring:
+        cipher = self.algorithm
+        bits = 8 * cipher.block_bytes
+        ports = {
+            "start_i": KernelPort("input", 1, "kernel_start_o"),
+            "decrypt_i": KernelPort("input", "decrypt" in self.modes, expression="mode[0]"),
+            "key_i": KernelPort("input", 8 * cipher.key_bytes, expression="operand_key"),
+            "tweak_i": KernelPort("input", 8 * cipher.tweak_bytes, expression="tweak"),
+            "data_i": KernelPort("input", bits, "kernel_data_o"),
+            "done_o": KernelPort("output", 1, "kernel_done_i"),
+            "data_o": KernelPort("output", bits, "kernel_data_i"),
+        }
+        return Wiring(
+            self.module,
+            {"DATA_BITS": bits},
+            {"seed_i": "operand_seed"},
+            {name: port for name, port in ports.items() if port.bits},
+            tweak_bits=8 * cipher.tweak_bytes,
+        )
+
+    def _operation(self, operands: Operands, mode: Mode) -> Callable[[int, bytes], bytes]:
+        """The kernel's work on a block, given the number of the operation within its epoch."""
+        crypt = self.algorithm.decrypt if mode == "decrypt" else self.algorithm.encrypt
+        key, tweak = operands.get("key", b""), operands.get("tweak", b"")
+        fixed, counted = tweak[:-4], tweak[-4:]
+
+        def operation(number: int, block: bytes) -> bytes:
+            count = (int.from_bytes(counted) + number) % 256 ** len(counted)
+            return crypt(key, fixed + count.to_bytes(len(counted)), block)
+
+        return operation
+
+    def signature(self, operands: Operands, mode: Mode, operations: int) -> bytes | None:
+        operation = self._operation(operands, mode)
+        block = operands["seed"]
+        for number in range(operations):
+            block = operation(number, block)
+            # A permutation can only cycle back to its seed; with a counting tweak it cannot cycle.
+            if block == operands["seed"] and not self.algorithm.tweak_bytes:
+                return None
+        return block
+
+    def crypt(self, harness: Harness, mode: Mode, key: bytes, tweak: bytes, block: bytes) -> bytes:
+        self.load(harness, {"key": key, "tweak": tweak, "seed": block})
+        harness.step(mode)
+        return harness.result(self.result_bytes)
+
+    def check(self, harness: Harness, vector: Vector) -> Iterator[Check]:
+        key, tweak = vector.get("key", b""), vector.get("tweak", b"")
+        for mode in self.modes:
+            given, due = ("pt", "ct") if mode == "encrypt" else ("ct", "pt")
+            got = self.crypt(harness, mode, key, tweak, vector[given])
+            yield Check.of(mode, due, got, vector[due])
+
+
+class PipelinedAdapter(BlockAdapter):
+    module = "rig_pipelined_adapter"
+
+    def signature(self, operands: Operands, mode: Mode, operations: int) -> bytes | None:
+        operation = self._operation(operands, mode)
+        size = self.algorithm.block_bytes
+        seed = pattern = int.from_bytes(operands["seed"])
+        signature = 0
+        for number in range(operations):
+            output = operation(number, pattern.to_bytes(size))
+            signature = misr_step(signature, 8 * size, int.from_bytes(output))
+            pattern = misr_step(pattern, 8 * size)
+            if pattern == seed:
+                return None
+        return signature.to_bytes(size)

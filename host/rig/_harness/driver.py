@@ -1,0 +1,136 @@
+"""The harness as the host sees it: identity, operands, runs and counters."""
+
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from rig._base.errors import RigError
+from rig._base.records import Counters, Mode
+from rig._harness import registers
+from rig._harness.link import Link
+from rig._harness.registers import Control, Offset, Register, Status, copy_address
+from rig._measuring.interfaces import Timer
+
+_FIRST_POLL_S = 1e-5
+_RESET_TIMEOUT_S = 1.0
+_STEP_TIMEOUT_S = 2.0
+
+
+@dataclass(frozen=True)
+class Identity:
+    """What a harness says it is."""
+
+    copies: int
+    operand_words: int
+    result_words: int
+    core_id: int
+    build_id: int
+
+
+class Harness:
+    def __init__(self, link: Link, timer: Timer, expected: Identity) -> None:
+        """Check that the board holds the expected design, and reset its kernel."""
+        self.link = link
+        self.identity = expected
+        self._timer = timer
+        self._board_clock_hz = self._check_identity()
+        # A board that restarts forgets this, and so does one that another program takes over.
+        self._session = secrets.randbelow(2**32 - 1) + 1
+        link.write(Register.SESSION, [self._session])
+        self.reset()
+
+    def _check_identity(self) -> int:
+        word, sizes, core_id, build_id, board_clock_hz = self.link.read(Register.IDENTITY, 5)
+        if word != registers.MAGIC << 8 | registers.PROTOCOL_VERSION:
+            raise RigError(
+                f"the board identifies itself as {word:#010x}, not as version "
+                f"{registers.PROTOCOL_VERSION} of the harness. Build and load it again."
+            )
+        found = Identity(sizes & 0xFF, sizes >> 8 & 0xFF, sizes >> 16 & 0xFF, core_id, build_id)
+        if found != self.identity:
+            raise RigError(
+                f"the board holds another design (core {core_id:08x}, build {build_id:08x}, "
+                f"{found.copies} copies; expected {self.identity.core_id:08x}, "
+                f"{self.identity.build_id:08x}, {self.identity.copies}). Load the right one."
+            )
+        return board_clock_hz
+
+    def reset(self) -> None:
+        """Stop any run and leave the kernel idle, with its clock running."""
+        for control, status in ((Control.RESET, Status.IN_RESET), (Control(0), Status(0))):
+            self.link.write(Register.CONTROL, [control | Control.CLOCK_ENABLE])
+            if not self._await(status, _RESET_TIMEOUT_S):
+                raise RigError("the kernel does not follow its reset. Check that it has a clock.")
+
+    def set_clock_running(self, running: bool) -> None:
+        self.link.write(Register.CONTROL, [Control.CLOCK_ENABLE if running else 0])
+
+    def write(self, offset: Offset, words: Sequence[int], copy: int = 0) -> None:
+        self.link.write(copy_address(copy, offset), words)
+
+    def result(self, size: int, copy: int = 0) -> bytes:
+        words = self.link.read(copy_address(copy, Offset.RESULT), registers.word_count(size))
+        return registers.from_words(words, size)
+
+    def start(self, mode: Mode, epoch_operations: int, epochs: int) -> None:
+        command = registers.command_word(mode)
+        self.link.write(Register.EPOCH_OPERATIONS, [epoch_operations, epochs, command])
+
+    def step(self, mode: Mode, code: int = 0) -> None:
+        """Do one operation on the operands as they are."""
+        self.link.write(Register.EPOCH_OPERATIONS, [1, 1, registers.command_word(mode, code)])
+        self.await_rest(_STEP_TIMEOUT_S)
+
+    def await_rest(self, timeout_s: float) -> None:
+        if not self._await(Status(0), timeout_s):
+            self.reset()
+            raise RigError(
+                f"the kernel had not finished after {timeout_s:.3g} s and was stopped. "
+                "Check that it raises done_o, and that the clock is not too fast for it."
+            )
+
+    def counters(self) -> Counters:
+        count = Register.BOARD_CYCLES + 2 - Register.SESSION
+        words = dict(enumerate(self.link.read(Register.SESSION, count), Register.SESSION))
+        if self._checked_status(words[Register.SESSION], words[Register.STATUS]):
+            raise RigError("the counters were read during a run; wait for it to end first.")
+
+        def wide(register: Register) -> int:
+            return words[register] | words[register + 1] << 32
+
+        return Counters(
+            epochs=words[Register.EPOCHS],
+            mismatches=words[Register.MISMATCHES],
+            operations=wide(Register.OPERATIONS),
+            loop_cycles=wide(Register.LOOP_CYCLES),
+            setup_cycles=wide(Register.SETUP_CYCLES),
+            latency_cycles=words[Register.LATENCY],
+            board_cycles=wide(Register.BOARD_CYCLES),
+            board_clock_hz=float(self._board_clock_hz),
+        )
+
+    def _await(self, wanted: Status, timeout_s: float) -> bool:
+        deadline = self._timer.now() + timeout_s
+        pause = _FIRST_POLL_S
+        while True:
+            late = self._timer.now() >= deadline
+            status = self._checked_status(*self.link.read(Register.SESSION, 2))
+            if status == wanted:
+                return True
+            if status == Status.REFUSED:
+                raise RigError(
+                    "the harness refused a write that came during a run. "
+                    "Check that no other program uses the board."
+                )
+            if late:
+                return False
+            self._timer.wait(pause)
+            pause = min(4 * pause, timeout_s / 4)
+
+    def _checked_status(self, session: int, status: int) -> Status:
+        if session != self._session:
+            raise RigError(
+                "the board was reset or taken over during the run. "
+                "Check its power, and that no other program uses it."
+            )
+        return Status(status)

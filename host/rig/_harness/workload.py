@@ -1,0 +1,121 @@
+"""A core in one mode, as the measuring procedure drives it."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from rig._base.errors import RigError
+from rig._base.records import Counters, Mode, Stimulus
+from rig._cores.core import Core
+from rig._harness import registers
+from rig._harness.adapters import adapter_for
+from rig._harness.driver import Harness
+from rig._measuring.interfaces import Timer
+
+LEAST_EPOCH_OPERATIONS = 64
+MOST_CYCLES_PER_OP = 20_000
+# Set-up must stay under 1 % of the cycles, also when its length depends a little on the key.
+_LOOP_CYCLES_PER_SETUP_CYCLE = 110
+_MOST_DRAWS = 100
+# The run is sized from the frequency that the board reports; this covers its clock's tolerance.
+_RUN_MARGIN = 1.002
+_LATE_S = 1.0
+
+
+class HarnessWorkload:
+    def __init__(
+        self,
+        harness: Harness,
+        core: Core,
+        mode: Mode,
+        *,
+        timer: Timer,
+        set_clock: Callable[[float], float],
+        harness_share: Callable[[], float | None],
+        pilot_hz: float,
+    ) -> None:
+        """Size the epochs from a short run. `set_clock` returns the frequency that it made."""
+        self._harness = harness
+        self._adapter = adapter_for(core)
+        self._mode = mode
+        self._timer = timer
+        self._set_clock = set_clock
+        self.harness_share = harness_share
+        self._operations = LEAST_EPOCH_OPERATIONS
+        self._epochs = 0
+        self._ends_s = 0.0
+
+        self.set_frequency(pilot_hz)
+        self.set_clock_running(True)
+        self._draw_and_load(np.random.default_rng(0))
+        pilot = self._pilot()
+        setup_ops = pilot.setup_cycles * pilot.operations / pilot.loop_cycles
+        needed = math.ceil(_LOOP_CYCLES_PER_SETUP_CYCLE * setup_ops)
+        self._operations = min(max(self._operations, needed), registers.MOST_EPOCH_OPERATIONS)
+        self._epoch_cycles = 0
+
+    def load_fresh_key(self, rng: np.random.Generator) -> Stimulus:
+        stimulus = self._draw_and_load(rng)
+        # A kernel's time may depend on its data, so each key's epoch is timed anew.
+        self.set_clock_running(True)
+        pilot = self._pilot()
+        self._epoch_cycles = pilot.loop_cycles + pilot.setup_cycles
+        return stimulus
+
+    def set_frequency(self, hertz: float) -> None:
+        self._frequency_hz = self._set_clock(hertz)
+
+    def set_clock_running(self, running: bool) -> None:
+        self._harness.set_clock_running(running)
+
+    def start(self, seconds: float) -> None:
+        cycles = seconds * _RUN_MARGIN * self._frequency_hz
+        epochs = math.ceil(cycles / self._epoch_cycles)
+        if epochs > registers.MOST_EPOCHS or cycles > registers.MOST_CYCLES / 2:
+            raise RigError(f"a run of {seconds:.3g} s would overflow the counters; shorten it.")
+        self._start(epochs)
+        self._ends_s = self._timer.now() + epochs * self._epoch_cycles / self._frequency_hz
+
+    def finish(self) -> Counters:
+        self._timer.wait(max(self._ends_s - self._timer.now(), 0.0))
+        return self._collect(_LATE_S)
+
+    def _draw_and_load(self, rng: np.random.Generator) -> Stimulus:
+        drawn = []
+        for copy in range(self._harness.identity.copies):
+            operands, signature = self._draw(rng)
+            self._adapter.load(self._harness, operands, copy)
+            self._harness.write(registers.Offset.EXPECTED, registers.to_words(signature), copy)
+            drawn.append({name: value.hex() for name, value in operands.items()})
+        return Stimulus(self._operations, tuple(drawn))
+
+    def _draw(self, rng: np.random.Generator) -> tuple[dict[str, bytes], bytes]:
+        for _ in range(_MOST_DRAWS):
+            operands = {name: rng.bytes(n) for name, n in self._adapter.stimulus_bytes.items()}
+            signature = self._adapter.signature(operands, self._mode, self._operations)
+            if signature is not None:
+                return operands, signature
+        raise RigError(
+            f"each of {_MOST_DRAWS} seeds came back to itself within {self._operations} "
+            f"operations, so {self._adapter.algorithm.name} cannot be measured in a loop."
+        )
+
+    def _pilot(self) -> Counters:
+        self._start(1)
+        return self._collect(self._operations * MOST_CYCLES_PER_OP / self._frequency_hz)
+
+    def _start(self, epochs: int) -> None:
+        self._epochs = epochs
+        self._harness.start(self._mode, self._operations, epochs)
+
+    def _collect(self, timeout_s: float) -> Counters:
+        self._harness.await_rest(timeout_s)
+        counters = self._harness.counters()
+        due = (self._epochs, self._epochs * self._operations)
+        if (counters.epochs, counters.operations) != due or not counters.loop_cycles:
+            raise RigError(
+                f"the harness counted {counters.operations} operations in {counters.epochs} "
+                f"epochs, not {due[1]} in {due[0]}. Try a slower clock."
+            )
+        return counters
