@@ -1,0 +1,110 @@
+"""What each cell of a mapped module becomes in a netlist."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+
+from rig._netlist.draft import Draft, Driver, truth_table
+from rig._netlist.netlist import Kind
+
+Ports = Mapping[str, list[int]]
+_FLIP_FLOP = re.compile(r"\$_(DFF|DFFE|SDFF|SDFFE|SDFFCE)_P([NP01]*)_")
+
+
+def _mux2(low: int, high: int, select: int) -> int:
+    return high if select else low
+
+
+def _mux4(a: int, b: int, c: int, d: int, low: int, high: int) -> int:
+    return (a, b, c, d)[low + 2 * high]
+
+
+@cache
+def _flip_flop(family: str, options: str) -> tuple[tuple[str, ...], int]:
+    """The ports, and the table of the next value over them. Names are as in Yosys's simcells.v."""
+    has_reset, has_enable = family.startswith("S"), family.endswith("E")
+    ports = ("D",) + ("R",) * has_reset + ("E", "Q") * has_enable
+
+    def next_value(*bits: int) -> int:
+        pin = dict(zip(ports, bits, strict=True))
+        enabled = not has_enable or pin["E"] == (options[-1] == "P")
+        if has_reset and pin["R"] == (options[0] == "P") and (enabled or family != "SDFFCE"):
+            return int(options[1])
+        return pin["D"] if enabled else pin["Q"]
+
+    return ports, truth_table(next_value, len(ports))
+
+
+class CellWriter:
+    """Adds one module's cells to a draft."""
+
+    def __init__(self, draft: Draft, initial: Mapping[int, int], in_kernel: bool) -> None:
+        self._draft = draft
+        self._initial = initial
+        self._in_kernel = in_kernel
+        self._write_selects: dict[tuple[int, ...], list[int]] = {}
+
+    def add(self, cell_type: str, parameters: Mapping[str, str], ports: Ports) -> bool:
+        """False if there is no model of the cell."""
+        if cell_type == "$lut":
+            self._drive(ports["Y"][0], Kind.LUT, ports["A"], int(parameters["LUT"], 2))
+        elif match := _FLIP_FLOP.fullmatch(cell_type):
+            names, table = _flip_flop(*match.groups())
+            output = ports["Q"][0]
+            pins = [ports[name][0] for name in names]
+            initial = self._initial.get(output, 0)
+            self._drive(output, Kind.REGISTER, pins, table, ports["C"][0], initial)
+        elif cell_type == "MUXCY":
+            pins = ports["DI"] + ports["CI"] + ports["S"]
+            self._drive(ports["O"][0], Kind.CARRY, pins, truth_table(_mux2, 3))
+        elif cell_type == "XORCY":
+            self._drive(ports["O"][0], Kind.CARRY, ports["LI"] + ports["CI"], 0b0110)
+        elif cell_type == "$__RIG_LUTRAM_":
+            self._ram(parameters["INIT"][::-1], ports)
+        else:
+            return False
+        return True
+
+    def _drive(
+        self,
+        wire: int,
+        kind: Kind,
+        pins: Sequence[int],
+        table: int,
+        clock: int = 0,
+        initial: int = 0,
+    ) -> int:
+        driver = Driver(kind, tuple(pins), table, clock, initial, self._in_kernel)
+        return self._draft.drive(wire, driver)
+
+    def _ram_pins(self, wires: Sequence[int]) -> list[int]:
+        return [self._drive(self._draft.wire(), Kind.RAM_PIN, [wire], 0b10) for wire in wires]
+
+    def _ram_logic(self, pins: Sequence[int], function: Callable[..., int]) -> int:
+        table = truth_table(function, len(pins))
+        return self._drive(self._draft.wire(), Kind.RAM_LOGIC, pins, table)
+
+    def _ram(self, initial: str, ports: Ports) -> None:
+        write_port = (*ports["PORT_W_ADDR"], *ports["PORT_W_WR_EN"])
+        write_pins = self._ram_pins(write_port)
+        # Every bit of a memory loads these pins, but one decoder serves them all.
+        if write_port not in self._write_selects:
+            self._write_selects[write_port] = [
+                self._drive(self._draft.wire(), Kind.RAM_LOGIC, write_pins, 1 << (32 + address))
+                for address in range(32)
+            ]
+        (data,) = self._ram_pins(ports["PORT_W_WR_DATA"])
+        (clock,) = ports["PORT_W_CLK"]
+        values = []
+        for select, value in zip(self._write_selects[write_port], initial, strict=True):
+            bit = self._draft.wire()
+            table = truth_table(_mux2, 3)
+            values.append(
+                self._drive(bit, Kind.RAM_BIT, [bit, data, select], table, clock, value == "1")
+            )
+        address = self._ram_pins(ports["PORT_R_ADDR"])
+        for selects in (address[0:2], address[2:4]):
+            groups = (values[first : first + 4] for first in range(0, len(values), 4))
+            values = [self._ram_logic(group + selects, _mux4) for group in groups]
+        pins = [*values, address[4]]
+        self._drive(ports["PORT_R_RD_DATA"][0], Kind.RAM_OUTPUT, pins, truth_table(_mux2, 3))

@@ -1,0 +1,109 @@
+"""A netlist under construction, and putting it in order."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from graphlib import CycleError, TopologicalSorter
+
+import numpy as np
+
+from rig._base.errors import RigError
+from rig._netlist.netlist import PINS, Kind, Netlist, Nets
+
+
+@cache
+def truth_table(function: Callable[..., int], inputs: int) -> int:
+    rows = ([row >> pin & 1 for pin in range(inputs)] for row in range(1 << inputs))
+    return sum(bool(function(*bits)) << row for row, bits in enumerate(rows))
+
+
+@dataclass(frozen=True)
+class Driver:
+    kind: Kind
+    pins: tuple[int, ...] = ()
+    table: int = 0
+    clock: int = 0
+    initial: int = 0
+    in_kernel: bool = False
+
+
+class Draft:
+    """Wires are numbered as they are made; 0 and 1 are the constants."""
+
+    def __init__(self) -> None:
+        self.ports: dict[str, list[int]] = {}
+        self.marks: dict[str, list[list[int]]] = {}
+        self.names: dict[int, str] = {}  # for messages
+        self._drivers = {0: Driver(Kind.INPUT), 1: Driver(Kind.INPUT, initial=1)}
+        self._follows: dict[int, int] = {}
+        self._wires = 2
+
+    def wire(self) -> int:
+        self._wires += 1
+        return self._wires - 1
+
+    def drive(self, wire: int, driver: Driver) -> int:
+        self._check_undriven(wire)
+        self._drivers[wire] = driver
+        return wire
+
+    def connect(self, wire: int, source: int) -> None:
+        self._check_undriven(wire)
+        if self._resolve(source) == wire:
+            raise self._loop([wire])
+        self._follows[wire] = source
+
+    def name(self, wire: int) -> str:
+        return self.names.get(wire, "an unnamed wire")
+
+    def _check_undriven(self, wire: int) -> None:
+        if wire in self._drivers or wire in self._follows:
+            raise RigError(f"{self.name(wire)} has more than one driver; give it one.")
+
+    def _resolve(self, wire: int) -> int:
+        while wire in self._follows:
+            wire = self._follows[wire]
+        return wire
+
+    def _source(self, wire: int) -> int:
+        source = self._resolve(wire)
+        if source not in self._drivers:
+            raise RigError(f"{self.name(source)} is read but never driven; connect it.")
+        return source
+
+    def _loop(self, wires: Sequence[int]) -> RigError:
+        named = [self.names[wire] for wire in wires if wire in self.names] or ["unnamed wires"]
+        return RigError(f"combinational loop through {named[0]}; break it with a register.")
+
+    def finish(self) -> Netlist:
+        pins = {w: [self._source(pin) for pin in d.pins] for w, d in self._drivers.items()}
+        order = self._order(pins)
+        net = {wire: index for index, wire in enumerate(order)}
+        drivers = [self._drivers[wire] for wire in order]
+
+        def nets(wires: Sequence[int]) -> Nets:
+            return np.array([net[self._source(wire)] for wire in wires], dtype=np.int32)
+
+        return Netlist(
+            kinds=np.array([driver.kind for driver in drivers], dtype=np.uint8),
+            pins=np.array(
+                [[net[pin] for pin in pins[w]] + [0] * (PINS - len(pins[w])) for w in order],
+                dtype=np.int32,
+            ),
+            tables=np.array([driver.table for driver in drivers], dtype=np.uint64),
+            clocks=nets([driver.clock for driver in drivers]),
+            initial=np.array([driver.initial for driver in drivers], dtype=np.uint8),
+            in_kernel=np.array([driver.in_kernel for driver in drivers], dtype=np.bool_),
+            ports={name: nets(wires) for name, wires in self.ports.items()},
+            marks={name: [nets(wires) for wires in found] for name, found in self.marks.items()},
+        )
+
+    def _order(self, pins: dict[int, list[int]]) -> list[int]:
+        drivers = self._drivers
+        sources = [wire for wire, driver in drivers.items() if driver.kind <= Kind.RAM_BIT]
+        sources.sort(key=lambda wire: self._source(drivers[wire].clock))
+        cells = {wire: pins[wire] for wire, driver in drivers.items() if driver.kind > Kind.RAM_BIT}
+        try:
+            return sources + [w for w in TopologicalSorter(cells).static_order() if w in cells]
+        except CycleError as error:
+            raise self._loop(error.args[1]) from None

@@ -1,0 +1,100 @@
+"""Joins modules that were mapped apart into one flat netlist."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from rig._base.errors import RigError
+from rig._netlist.cells import CellWriter
+from rig._netlist.draft import Draft, Driver
+from rig._netlist.netlist import Kind, Netlist
+from rig._netlist.yosys import Module
+
+
+def constant_module(outputs: Mapping[str, int], bits: int) -> Module:
+    ports = {
+        name: {"direction": "output", "bits": [str(value >> bit & 1) for bit in range(bits)]}
+        for name, value in outputs.items()
+    }
+    return {"ports": ports, "cells": {}, "netnames": {}}
+
+
+def link(top: Module, kernels: Mapping[str, Module] | None = None) -> Netlist:
+    """Flatten `top`. Its instances of the modules in `kernels` count as kernel, not harness."""
+    draft = Draft()
+    draft.ports = _instantiate(draft, top, kernels or {}, in_kernel=False)
+    for name, port in top["ports"].items():
+        if port["direction"] == "input":
+            for wire in draft.ports[name]:
+                draft.drive(wire, Driver(Kind.INPUT))
+    return draft.finish()
+
+
+def _instantiate(
+    draft: Draft, module: Module, kernels: Mapping[str, Module], in_kernel: bool
+) -> dict[str, list[int]]:
+    """Add one instance, and return the wires of its ports."""
+    wire_of: dict[int | str, int] = defaultdict(draft.wire, {"0": 0, "1": 1, "x": 0, "z": 0})
+
+    def wires(bits: Sequence[int | str]) -> list[int]:
+        return [wire_of[bit] for bit in bits]
+
+    initial: dict[int, int] = {}
+    for name, net in module["netnames"].items():
+        _note_wire(draft, name, net, wires(net["bits"]), in_kernel)
+        values = (value == "1" for value in reversed(net["attributes"].get("init", "")))
+        initial |= {w: 1 for w, high in zip(wires(net["bits"]), values, strict=False) if high}
+
+    writer = CellWriter(draft, initial, in_kernel)
+    for cell in module["cells"].values():
+        ports = {port: wires(bits) for port, bits in cell["connections"].items()}
+        if cell["type"] in kernels:
+            _add_kernel(draft, kernels[cell["type"]], ports)
+        elif not writer.add(cell["type"], cell["parameters"], ports):
+            raise _unsupported(draft, cell, ports)
+    return {name: wires(port["bits"]) for name, port in module["ports"].items()}
+
+
+def _add_kernel(draft: Draft, kernel: Module, outer: Mapping[str, list[int]]) -> None:
+    inner = _instantiate(draft, kernel, {}, in_kernel=True)
+    for name, port in kernel["ports"].items():
+        for inside, outside in zip(inner[name], outer[name], strict=True):
+            if port["direction"] == "input":
+                draft.connect(inside, outside)
+            else:
+                draft.connect(outside, inside)
+
+
+def _note_wire(
+    draft: Draft, name: str, net: Mapping[str, Any], wires: list[int], in_kernel: bool
+) -> None:
+    if not net["hide_name"]:
+        label = f"{name.removeprefix('u_core.')!r}{_place(net)}"
+        for wire in wires:
+            if wire > 1 and ("rig_" in draft.names.get(wire, "rig_")):
+                draft.names[wire] = label
+    # A kernel's attributes are its author's, and mean nothing to the virtual bench.
+    for attribute in () if in_kernel else net["attributes"]:
+        if attribute.startswith("rig_") or attribute == "ASYNC_REG":
+            draft.marks.setdefault(attribute, []).append(wires)
+
+
+def _place(item: Mapping[str, Any]) -> str:
+    """The user's own source line, before any of the generated wrapper."""
+    places = re.findall(r"src/([^:|]+:\d+)", item["attributes"].get("src", ""))
+    places.sort(key=lambda place: place.startswith("rig_"))
+    return f" ({places[0]})" if places else ""
+
+
+def _unsupported(draft: Draft, cell: Mapping[str, Any], ports: dict[str, list[int]]) -> RigError:
+    kind = cell["type"]
+    if "LATCH" in kind or kind.startswith("$_SR_"):
+        what, remedy = "a latch", "assign the signal on every path, or clock it"
+    elif "DFF" in kind:
+        what = "a flip-flop with an asynchronous control or a falling-edge clock"
+        remedy = "use the rising edge and a synchronous reset"
+    else:
+        what, remedy = f"a cell of type {kind}", "describe it in plain Verilog"
+    driven = f", driving {draft.name(ports['Q'][0])}" if "Q" in ports else ""
+    return RigError(f"the simulator cannot run {what}{_place(cell)}{driven}; {remedy}.")

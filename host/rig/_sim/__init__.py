@@ -1,0 +1,1 @@
+"""The netlist simulator: a zero-delay engine for behaviour and a timed engine for energy."""

@@ -1,0 +1,228 @@
+"""The timed engine: counts every toggle, glitches included, in the cycles of a trace.
+
+Logic has no loops, so no event queue is needed. Cells are visited once, in order, and each turns
+its pins' waveforms into its own. A waveform has a word for each tick from its first change to its
+last, and each of a word's 64 bits belongs to a different clock cycle.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rig._netlist.netlist import PINS, Netlist, Nets
+from rig._sim import programs
+from rig._sim.compiled import compiled, count_ones
+from rig._sim.delays import Delays, Ticks
+from rig._sim.zero_delay import Words
+
+Counts = NDArray[np.int64]
+_LANES = 64
+_ONE = np.uint64(1)
+_FIRST_RESULT = programs.FIRST_RESULT
+
+
+@dataclass(frozen=True, eq=False)
+class Toggles:
+    """By net, summed over `cycles`."""
+
+    cycles: int
+    total: Counts
+    useful: Counts  # those left when glitches are taken away
+
+
+class _Circuit(NamedTuple):
+    sources: int
+    pins: Nets
+    pin_delays: Ticks
+    output_delays: Ticks
+    spans: Nets  # the first and the end of each cell's operations
+    operations: NDArray[np.uint8]
+    slots: Nets  # the row of `waves` that each cell may use
+
+
+class _Work(NamedTuple):
+    before: Words
+    after: Words
+    first: Ticks  # the tick of a waveform's first word
+    length: Ticks  # 0 for a net that keeps still
+    waves: Words
+    rows: Words
+    total: Counts
+    useful: Counts
+
+
+class TimedEngine:
+    def __init__(self, netlist: Netlist, delays: Delays) -> None:
+        sources = netlist.sources
+        spans = np.zeros((len(netlist), 2), dtype=np.int32)
+        operations: list[programs.Operation] = []
+        placed: dict[int, tuple[int, int]] = {}
+        cells = zip(netlist.tables.tolist(), netlist.pins.tolist(), strict=True)
+        for net, (table, pins) in list(enumerate(cells))[sources:]:
+            table = programs.without_constant_pins(table, pins)
+            if table not in placed:
+                placed[table] = len(operations), len(operations) + len(programs.program(table))
+                operations += programs.program(table)
+            spans[net] = placed[table]
+        self._circuit = _Circuit(
+            sources,
+            netlist.pins,
+            delays.pins,
+            delays.outputs,
+            spans,
+            np.array(operations, dtype=np.uint8).reshape(-1, 4),
+            _share_slots(netlist),
+        )
+        self._rows = _FIRST_RESULT + int(np.diff(spans).max()) + 1
+        self._ticks = _longest_path(self._circuit, np.zeros(len(netlist), dtype=np.int32))
+
+    def replay(self, trace: Words) -> Toggles:
+        """Each row of `trace` after the first is what the sources became at one clock edge."""
+        nets = len(self._circuit.pins)
+        width = self._ticks + int(self._circuit.output_delays.max()) + 2
+        work = _Work(
+            before=np.zeros(nets, dtype=np.uint64),
+            after=np.zeros(nets, dtype=np.uint64),
+            first=np.zeros(nets, dtype=np.int32),
+            length=np.zeros(nets, dtype=np.int32),
+            waves=np.zeros((int(self._circuit.slots.max()) + 1, width), dtype=np.uint64),
+            rows=np.zeros((self._rows, width), dtype=np.uint64),
+            total=np.zeros(nets, dtype=np.int64),
+            useful=np.zeros(nets, dtype=np.int64),
+        )
+        work.rows[programs.ONES] = ~np.uint64(0)
+        _replay(self._circuit, work, trace)
+        return Toggles(len(trace) - 1, work.total, work.useful)
+
+
+def _share_slots(netlist: Netlist) -> Nets:
+    """Reuse a waveform's memory once its last reader is done, which keeps it in the cache."""
+    sources = netlist.sources
+    pins = netlist.pins.tolist()
+    last_reader = {pin: net for net in range(sources, len(pins)) for pin in pins[net]}
+    slots = [0] * len(pins)
+    free: list[int] = []
+    used = 0
+    for net in range(sources, len(pins)):
+        free += [slots[p] for p in set(pins[net]) if p >= sources and last_reader[p] == net]
+        if not free:
+            free.append(used)
+            used += 1
+        slots[net] = free.pop() if net in last_reader else free[-1]
+    return np.array(slots, dtype=np.int32)
+
+
+@compiled
+def _longest_path(c: _Circuit, arrival: Ticks) -> int:
+    longest = 0
+    for net in range(c.sources, len(c.pins)):
+        for pin in range(PINS):
+            through = arrival[c.pins[net, pin]] + c.pin_delays[net, pin] + c.output_delays[net]
+            arrival[net] = max(arrival[net], through)
+        longest = max(longest, arrival[net])
+    return longest
+
+
+@compiled
+def _replay(c: _Circuit, w: _Work, trace: Words) -> None:
+    for cycle in range(0, len(trace) - 1, _LANES):
+        _load_sources(c, w, trace, cycle)
+        for net in range(c.sources, len(c.pins)):
+            _evaluate(c, w, net)
+
+
+@compiled
+def _load_sources(c: _Circuit, w: _Work, trace: Words, cycle: int) -> None:
+    """Lanes past the end of the trace repeat its last row, and so add nothing."""
+    last = len(trace) - 1
+    for net in range(c.sources):
+        word, bit = net >> 6, np.uint64(net & 63)
+        after = np.uint64(0)
+        for lane in range(_LANES):
+            after |= (trace[min(cycle + lane + 1, last), word] >> bit & _ONE) << np.uint64(lane)
+        before = after << _ONE | (trace[cycle, word] >> bit & _ONE)
+        w.before[net], w.after[net] = before, after
+        w.length[net] = before != after
+        w.total[net] += count_ones(before ^ after)
+        w.useful[net] = w.total[net]
+
+
+@compiled
+def _evaluate(c: _Circuit, w: _Work, net: int) -> None:
+    start, end = 1 << 30, 0
+    for pin in range(PINS):
+        source = c.pins[net, pin]
+        if w.length[source]:
+            arrives = w.first[source] + c.pin_delays[net, pin]
+            start, end = min(start, arrives), max(end, arrives + w.length[source])
+    # Column 0 is the time before any change; the last ones let the output's delay run out.
+    inertia = c.output_delays[net]
+    columns = end - start + inertia if end else 1
+    for pin in range(PINS):
+        source = c.pins[net, pin]
+        if source > 1:
+            arrives = w.first[source] + c.pin_delays[net, pin] - start + 1
+            _spread(c, w, source, w.rows[pin], arrives, columns)
+
+    result = _FIRST_RESULT
+    for index in range(c.spans[net, 0], c.spans[net, 1]):
+        operation = c.operations[index]
+        result = _FIRST_RESULT + index - c.spans[net, 0]
+        out, a, b = w.rows[result], w.rows[operation[0]], w.rows[operation[1]]
+        base, d = w.rows[operation[2]], w.rows[operation[3]]
+        for column in range(np.uint64(columns)):
+            out[column] = base[column] ^ (a[column] & (b[column] ^ d[column]))
+
+    logic = w.rows[result]
+    w.before[net], w.after[net] = logic[0], logic[columns - 1]
+    w.length[net] = 0
+    if end:
+        w.useful[net] += count_ones(logic[0] ^ logic[columns - 1])
+        _filter(c, w, net, logic, w.rows[result + 1], start, end - start)
+
+
+@compiled
+def _spread(c: _Circuit, w: _Work, net: int, row: Words, arrives: int, columns: int) -> None:
+    """Write a net's waveform into `row`, with its first change in the column `arrives`."""
+    length = w.length[net]
+    lead = arrives if length else 0
+    copied = length if net >= c.sources else 0
+    before, after, wave = w.before[net], w.after[net], w.waves[c.slots[net]]
+    for column in range(np.uint64(lead)):
+        row[column] = before
+    for column in range(np.uint64(copied)):
+        row[np.uint64(lead) + column] = wave[column]
+    for column in range(np.uint64(lead + copied), np.uint64(columns)):
+        row[column] = after
+
+
+@compiled
+def _filter(
+    c: _Circuit, w: _Work, net: int, logic: Words, unsteady: Words, start: int, ticks: int
+) -> None:
+    """The output follows the logic only where that holds its value for the output's delay."""
+    inertia = c.output_delays[net]
+    for tick in range(np.uint64(ticks)):
+        unsteady[tick] = 0
+    for ahead in range(np.uint64(2), np.uint64(inertia + 1)):
+        for tick in range(np.uint64(ticks)):
+            unsteady[tick] |= logic[tick + _ONE] ^ logic[tick + ahead]
+
+    value = logic[0]
+    skipped = 0
+    while skipped < ticks and not (logic[skipped + 1] ^ value) & ~unsteady[skipped]:
+        skipped += 1
+    wave = w.waves[c.slots[net]]
+    toggles = 0
+    for tick in range(np.uint64(skipped), np.uint64(ticks)):
+        change = (logic[tick + _ONE] ^ value) & ~unsteady[tick]
+        value ^= change
+        wave[tick - np.uint64(skipped)] = value
+        toggles += count_ones(change)
+    length = ticks - skipped
+    while length > 1 and wave[length - 2] == value:
+        length -= 1
+    w.first[net], w.length[net] = start + skipped + inertia, length
+    w.total[net] += toggles
