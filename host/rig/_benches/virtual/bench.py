@@ -1,0 +1,81 @@
+"""The virtual bench, put together."""
+
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from rig._base.progress import Progress
+from rig._base.results import Build, Provenance
+from rig._base.units import format_si
+from rig._benches.virtual.board import VirtualBoard
+from rig._benches.virtual.design import KERNEL_CLOCK, Design, map_design
+from rig._benches.virtual.device import PS_PER_S
+from rig._benches.virtual.model import SPARTAN6, DeviceModel
+from rig._benches.virtual.port import VirtualPort
+from rig._cores.core import Core
+from rig._harness.driver import Harness
+from rig._harness.link import Link
+from rig._harness.registers import Window
+from rig._rail.meter import MeterModel, SimulatedMeter
+from rig._rail.rail import Rail, RailModel
+from rig._sim.energy import joules
+from rig._sim.fmax import critical_depth
+
+LOWEST_HZ = 10e3
+
+
+class VirtualSession:
+    def __init__(self, design: Design, model: DeviceModel, seed: int) -> None:
+        fmax_hz = model.fmax_hz(critical_depth(design.netlist, KERNEL_CLOCK))
+        self.build = Build(
+            id=design.digest[:16],
+            device=model.device,
+            fmax_hz=1e5 * math.floor(fmax_hz / 1e5),
+            area=design.area,
+            sources=design.sources,
+            tools=design.tools,
+        )
+        self.prediction = model.prediction()
+        self._model = model
+        rail = Rail(RailModel(), seed)
+        self.timer = self.board = VirtualBoard(design, model, rail)
+        self.meter = SimulatedMeter(rail, self.board, MeterModel(), seed)
+        self.port = VirtualPort(self.board)
+        self.harness = Harness(Link(self.port), self.board, design.identity)
+
+    def refusal(self, hertz: float) -> str | None:
+        if hertz > self.build.fmax_hz:
+            return f"above the core's estimated Fmax of {format_si(self.build.fmax_hz, 'Hz', 4)}"
+        if hertz < LOWEST_HZ:
+            return f"below the board's slowest clock, {format_si(LOWEST_HZ, 'Hz')}"
+        return None
+
+    def set_clock(self, hertz: float) -> float:
+        period_ps = math.ceil(PS_PER_S / hertz)
+        self.harness.link.write(Window.BOARD, [period_ps])
+        return PS_PER_S / period_ps
+
+    def harness_share(self) -> float | None:
+        if (run := self.board.last_run) is None:
+            return None
+        constants = self._model.event_j
+        return float(joules(run.harness, constants) / joules(run.harness + run.kernel, constants))
+
+
+class VirtualBench:
+    provenance: Provenance = "simulated"
+
+    def __init__(self, name: str = "virtual", model: DeviceModel = SPARTAN6) -> None:
+        self.name = name
+        self._model = model
+
+    @contextmanager
+    def open(
+        self, core: Core, *, copies: int, seed: int, progress: Progress
+    ) -> Iterator[VirtualSession]:
+        progress(f"mapping {core.name}", 0, None)
+        design = map_design(core, copies)
+        progress("starting the simulator", 0, None)
+        session = VirtualSession(design, self._model, seed)
+        with session.port:
+            yield session

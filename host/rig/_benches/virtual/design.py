@@ -1,0 +1,91 @@
+"""A core on the virtual board, mapped to a netlist."""
+
+import hashlib
+from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from importlib import metadata
+
+import numpy as np
+
+from rig._base.cache import code_digest, digest
+from rig._base.errors import RigError
+from rig._base.paths import data_root
+from rig._cores.core import Core
+from rig._harness.driver import Identity
+from rig._harness.system import System, generate_system
+from rig._netlist.linker import constant_module, link
+from rig._netlist.netlist import Kind, Netlist
+from rig._netlist.yosys import flow_files, map_module, yosys_package
+
+BOARD_CLOCK_HZ = 100_000_000
+UART_DIVISOR = 4
+BOARD_CLOCK, KERNEL_CLOCK = "clk_i", "kernel_clk_i"
+_TOP = "rig_virtual_top"
+_IDENTITY_STUB = (
+    b"module rig_identity (output [31:0] core_id_o, output [31:0] build_id_o); endmodule\n"
+)
+
+
+@dataclass(frozen=True)
+class Design:
+    netlist: Netlist
+    identity: Identity
+    digest: str  # of all that the netlist depends on
+    sources: dict[str, str]
+    tools: dict[str, str]
+
+    @property
+    def area(self) -> dict[str, int]:
+        kinds = self.netlist.kinds[self.netlist.in_kernel]
+        counts = np.bincount(kinds, minlength=len(Kind)) // self.identity.copies
+        return {
+            "luts": int(counts[Kind.LUT] + counts[Kind.RAM_OUTPUT]),
+            "registers": int(counts[Kind.REGISTER]),
+            "ram_luts": int(counts[Kind.RAM_OUTPUT]),
+        }
+
+
+def virtual_system(core: Core, copies: int) -> System:
+    return generate_system(
+        core, copies=copies, board_clock_hz=BOARD_CLOCK_HZ, uart_divisor=UART_DIVISOR
+    )
+
+
+def board_files() -> dict[str, bytes]:
+    return {f"{_TOP}.v": (data_root() / "fpga" / "boards" / "virtual" / f"{_TOP}.v").read_bytes()}
+
+
+def map_design(core: Core, copies: int = 1) -> Design:
+    """Harness and kernel are mapped apart, so cores of one shape share the very same harness."""
+    system = virtual_system(core, copies)
+    with ThreadPoolExecutor(1) as pool:
+        mapping = pool.submit(
+            map_module, _TOP, system.harness | board_files(), system.kernel_stub + _IDENTITY_STUB
+        )
+        kernel = map_module("rig_kernel", system.kernel)
+        harness = mapping.result()
+    ids = {"core_id_o": system.identity.core_id, "build_id_o": system.identity.build_id}
+    netlist = link(harness, {"rig_kernel": kernel, "rig_identity": constant_module(ids, 32)})
+    _check_clocks(netlist)
+    sources = _hashes(system.files | board_files() | flow_files())
+    yosys, version = yosys_package()
+    tools = {yosys: version} | {name: metadata.version(name) for name in ("numba", "numpy")}
+    tools["simulator"] = code_digest("_netlist", "_sim", "_rail", "_benches/virtual")[:16]
+    key = digest(*sources.values(), *tools.values())
+    return Design(netlist, system.identity, key, sources, tools)
+
+
+def _hashes(files: Mapping[str, bytes]) -> dict[str, str]:
+    return {name: hashlib.sha256(content).hexdigest() for name, content in sorted(files.items())}
+
+
+def _check_clocks(netlist: Netlist) -> None:
+    stateful = np.isin(netlist.kinds, (Kind.REGISTER, Kind.RAM_BIT)) & netlist.in_kernel
+    if np.any(stateful & ~netlist.clocked_by(KERNEL_CLOCK)):
+        raise RigError(
+            "the kernel has registers on a clock that it makes itself, which the simulator "
+            "cannot run; clock them all from clk_i and use enables."
+        )
+    if np.any(netlist.pins == netlist.port(KERNEL_CLOCK)):
+        raise RigError("the kernel uses clk_i as data, which the simulator cannot run.")

@@ -1,0 +1,192 @@
+"""What the kernel's clock domain will do while the link is silent, without simulating it all.
+
+The domain is simulated in strides, each up to an epoch boundary. Once its state repeats, counters
+excepted, the strides since then form an orbit, and any later moment follows by arithmetic.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rig._base.errors import RigError
+from rig._benches.virtual.design import BOARD_CLOCK, KERNEL_CLOCK
+from rig._netlist.netlist import Nets
+from rig._sim.zero_delay import Words, ZeroDelayEngine
+
+_STRIDE_CYCLES = 16384
+_MOST_CYCLES = 8_000_000
+_MOST_EPOCHS = 16
+_MOST_REMEMBERED = 4096
+_NEVER_DUE = 2**32 - 1
+
+
+@dataclass(frozen=True, eq=False)
+class Stride:
+    start: bytes  # states: all that the domain depends on, but the counters
+    end: bytes
+    cycles: int
+    increments: NDArray[np.int64]  # of each counter
+    epochs: int
+
+
+@dataclass(frozen=True)
+class Outlook:
+    """The `lead`, then the `orbit` again and again, for `cycles` or else for ever."""
+
+    lead: tuple[Stride, ...]
+    orbit: tuple[Stride, ...]
+    cycles: int | None
+
+
+class Lookahead:
+    def __init__(self, engine: ZeroDelayEngine) -> None:
+        netlist = engine.netlist
+        self._engine = engine
+        own = netlist.clocked_by(KERNEL_CLOCK)
+        self._counters = [nets for nets in netlist.marks["rig_counter"] if own[nets[0]]]
+        self._epochs = netlist.marked("rig_epochs")
+        self._due = netlist.marked("rig_epochs_due")
+        self._boundary = int(netlist.marked("rig_epoch_boundary")[0])
+        relevant = own | netlist.fan_in(own)
+        self._everything = np.flatnonzero(relevant).astype(np.int32)
+        relevant[np.concatenate([*self._counters, self._due])] = False
+        self._state = np.flatnonzero(relevant).astype(np.int32)
+        self.registers: Nets = np.flatnonzero(own).astype(np.int32)
+
+        synchronisers = netlist.marked("ASYNC_REG")
+        feeds = netlist.pins[synchronisers[netlist.clocked_by(BOARD_CLOCK)[synchronisers]], 0]
+        self._crossings = feeds[own[feeds]]
+        engine.watch(np.append(self._crossings, self._boundary))
+        self._edges = np.full(_STRIDE_CYCLES, engine.edge(netlist.port(KERNEL_CLOCK)), np.int32)
+        self._known: dict[bytes, Stride] = {}
+
+    def outlook(self) -> Outlook:
+        """It lasts until the board's domain could notice something. The engine is left as it is."""
+        if self._engine.at_rest(self.registers):
+            return Outlook((), (), None)
+        with self._scratch():
+            return self._explore(self._engine.number(self._due) - self._engine.number(self._epochs))
+
+    def advance(self, outlook: Outlook, cycles: int) -> None:
+        """Move the engine on from where `outlook` was taken, by no more than it lasts."""
+        last = None
+        increments = np.zeros(len(self._counters), dtype=np.int64)
+        for stride, times in _within(outlook, cycles):
+            last = stride
+            increments += times * stride.increments
+            cycles -= times * stride.cycles
+        if last:
+            self._load(last.end)
+            for nets, increment in zip(self._counters, increments.tolist(), strict=True):
+                self._engine.load_number(nets, self._engine.number(nets) + increment)
+        if outlook.lead or outlook.orbit or outlook.cycles:
+            self._engine.run(self._edges[:cycles])
+
+    def trace(self, stride: Stride) -> Words:
+        """Every cycle of a stride, the same whenever it is asked for."""
+        with self._scratch():
+            self._load(stride.start)
+            for nets in self._counters:
+                self._engine.load_number(nets, 0)
+            self._engine.load_number(self._due, _NEVER_DUE)
+            return self._engine.trace(self._edges[: stride.cycles])
+
+    @contextmanager
+    def _scratch(self) -> Iterator[None]:
+        saved = self._engine.values[self._everything]
+        try:
+            yield
+        finally:
+            self._engine.load(self._everything, saved)
+
+    def _explore(self, epochs_left: int) -> Outlook:
+        strides: list[Stride] = []
+        places: dict[bytes, int] = {}
+        cycles = epochs = 0
+        state = self._save()
+        while state not in places:
+            places[state] = len(strides)
+            if epochs == epochs_left and self._at_boundary(state):
+                return Outlook(tuple(strides), (), cycles + 1)
+            stride, crossed = self._stride(state)
+            cycles += stride.cycles
+            if crossed:
+                return Outlook(tuple(strides), (), cycles)
+            strides.append(stride)
+            epochs += stride.epochs
+            if cycles > _MOST_CYCLES or epochs > _MOST_EPOCHS:
+                raise RigError(
+                    f"the kernel's state did not repeat in {epochs} epochs ({cycles} cycles), so "
+                    "it cannot be simulated for seconds. Remove any free-running counter."
+                )
+            state = stride.end
+        lead, orbit = strides[: places[state]], strides[places[state] :]
+        return Outlook(tuple(lead), tuple(orbit), _run_length(lead, orbit, epochs_left))
+
+    def _stride(self, state: bytes) -> tuple[Stride, bool]:
+        """The stride from `state`, and whether it ended in a signal to the board's domain."""
+        if state in self._known:
+            return self._known[state], False
+        engine = self._engine
+        self._load(state)
+        engine.load_number(self._due, _NEVER_DUE)
+        before, epochs_before = self._counts(), engine.number(self._epochs)
+        crossings = engine.values[self._crossings]
+        cycles = 0
+        while True:
+            cycles += engine.run_until_watched(self._edges[cycles:])
+            crossed = not np.array_equal(engine.values[self._crossings], crossings)
+            if crossed or engine.values[self._boundary] or cycles == _STRIDE_CYCLES:
+                break
+        epochs = engine.number(self._epochs) - epochs_before
+        stride = Stride(state, self._save(), cycles, self._counts() - before, epochs)
+        if not crossed:
+            if len(self._known) == _MOST_REMEMBERED:
+                self._known.clear()
+            self._known[state] = stride
+        return stride, crossed
+
+    def _counts(self) -> NDArray[np.int64]:
+        return np.array([self._engine.number(nets) for nets in self._counters], dtype=np.int64)
+
+    def _save(self) -> bytes:
+        return self._engine.values[self._state].tobytes()
+
+    def _load(self, state: bytes) -> None:
+        self._engine.load(self._state, np.frombuffer(state, dtype=np.uint8))
+
+    def _at_boundary(self, state: bytes) -> bool:
+        return bool(state[np.searchsorted(self._state, self._boundary)])
+
+
+def _run_length(lead: list[Stride], orbit: list[Stride], epochs_left: int) -> int | None:
+    """The cycles to the end of the last epoch and the one in which the run stops."""
+    per_orbit = sum(stride.epochs for stride in orbit)
+    if not per_orbit:
+        return None
+    turns, last = divmod(epochs_left - sum(stride.epochs for stride in lead) - 1, per_orbit)
+    cycles = sum(stride.cycles for stride in lead) + turns * sum(s.cycles for s in orbit)
+    ends = [index for index, stride in enumerate(orbit) if stride.epochs]
+    return cycles + sum(stride.cycles for stride in orbit[: ends[last] + 1]) + 1
+
+
+def _within(outlook: Outlook, cycles: int) -> Iterator[tuple[Stride, int]]:
+    """The strides that fit in `cycles`, each with how often it is taken, the latest last."""
+    # The very last cycle is always simulated, since a stride never stops a run.
+    cycles -= cycles == outlook.cycles
+    for stride in outlook.lead:
+        if stride.cycles > cycles:
+            return
+        cycles -= stride.cycles
+        yield stride, 1
+    if outlook.orbit:
+        turns, cycles = divmod(cycles, sum(stride.cycles for stride in outlook.orbit))
+        yield from ((stride, turns) for stride in outlook.orbit if turns)
+        for stride in outlook.orbit:
+            if stride.cycles > cycles:
+                return
+            cycles -= stride.cycles
+            yield stride, 1

@@ -1,0 +1,160 @@
+"""A measurement, from the name of a core to a stored result."""
+
+import math
+import platform
+import secrets
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from datetime import UTC, datetime
+from importlib import metadata
+from pathlib import Path
+
+from rig._base.errors import UsageError
+from rig._base.progress import Progress, silent
+from rig._base.records import Mode
+from rig._base.results import Measurement, Settings, SkippedFrequency
+from rig._base.units import Frequency, format_si, parse_frequencies, parse_modes, parse_precision
+from rig._benches.bench import Session
+from rig._benches.registry import find_bench
+from rig._cores.catalogue import find_core
+from rig._cores.core import Core
+from rig._harness.registers import MOST_COPIES
+from rig._harness.workload import HarnessWorkload
+from rig._measuring.sweep import DEFAULT_TIME_LIMIT_S, DEFAULT_WINDOW_S, sweep
+from rig._stats.estimate import estimate
+from rig._store.run import Run
+from rig._store.store import open_store
+
+MOST_SEED = 2**63 - 1
+MOST_TIME_LIMIT_S = 86_400
+_USUAL_TOP_HZ = 100e6
+
+
+def measure(
+    core: str | Path,
+    *,
+    bench: str = "virtual",
+    frequencies: str | float | Iterable[str | float] | None = None,
+    modes: str | Iterable[str] | None = None,
+    precision: str | float = 0.01,
+    seed: int | None = None,
+    copies: int = 1,
+    time_limit_s: float | None = None,
+    progress: Progress = silent,
+) -> Measurement:
+    """Measure a core's energy and store the result. See docs/python-api.md."""
+    found = find_core(core)
+    asked = None if frequencies is None else parse_frequencies(frequencies)
+    settings = Settings(
+        frequencies_hz=(),
+        modes=choose_modes(found, modes),
+        precision=parse_precision(precision),
+        seed=secrets.randbelow(2**32) if seed is None else _whole("seed", seed, 0, MOST_SEED),
+        copies=_whole("number of copies", copies, 1, MOST_COPIES),
+        window_s=DEFAULT_WINDOW_S,
+        time_limit_s=_time_limit(time_limit_s),
+    )
+    chosen = find_bench(bench)
+    with (
+        open_store() as store,
+        chosen.open(found, copies=copies, seed=settings.seed, progress=progress) as session,
+    ):
+        usable, skipped = _choose_frequencies(session, asked)
+        settings = replace(settings, frequencies_hz=usable)
+        host = {"rig": metadata.version("cipher-rig"), "python": platform.python_version()}
+        draft = Measurement(
+            id=0,
+            core=found.name,
+            algorithm=found.algorithm.name,
+            provenance=chosen.provenance,
+            bench=chosen.name,
+            status="running",
+            started_at=datetime.now(UTC),
+            settings=settings,
+            instrument=session.meter.instrument,
+            build=replace(session.build, tools=host | session.build.tools),
+            prediction=session.prediction,
+            skipped=skipped,
+        )
+        with store.recording(draft) as run:
+            for mode in settings.modes:
+                _measure_mode(run, session, found, settings, mode, progress)
+        return store.load(run.id)
+
+
+def choose_modes(core: Core, modes: str | Iterable[str] | None) -> tuple[Mode, ...]:
+    chosen = core.modes if modes is None else parse_modes(modes)
+    for mode in chosen:
+        if mode not in core.modes:
+            raise UsageError(f"{core.name} has no mode {mode!r}; it has {', '.join(core.modes)}.")
+    return chosen
+
+
+def open_workload(session: Session, core: Core, mode: Mode, pilot_hz: float) -> HarnessWorkload:
+    return HarnessWorkload(
+        session.harness,
+        core,
+        mode,
+        timer=session.timer,
+        set_clock=session.set_clock,
+        harness_share=session.harness_share,
+        pilot_hz=pilot_hz,
+    )
+
+
+def _measure_mode(
+    run: Run, session: Session, core: Core, settings: Settings, mode: Mode, progress: Progress
+) -> None:
+    progress(mode, 0, None)
+    workload = open_workload(session, core, mode, min(settings.frequencies_hz))
+    rounds = []
+    for finished, planned in sweep(workload, session.meter, session.timer, settings, mode):
+        run.add_round(finished)
+        rounds.append(finished)
+        progress(mode, len(rounds), planned)
+    run.add_result(
+        estimate(
+            rounds,
+            instrument=session.meter.instrument,
+            settings=settings,
+            bits_per_op=core.bits_per_op(mode),
+            prediction=session.prediction,
+        )
+    )
+
+
+def _choose_frequencies(
+    session: Session, asked: Sequence[Frequency] | None
+) -> tuple[tuple[float, ...], tuple[SkippedFrequency, ...]]:
+    fmax_hz = session.build.fmax_hz
+    if asked is None:
+        step = 10 ** (math.floor(math.log10(fmax_hz)) - 1)
+        top = min(_USUAL_TOP_HZ, fmax_hz // step * step)
+        asked = (top / 4, top / 2, top)
+    refusals = {
+        hertz: session.refusal(hertz) for hertz in (fmax_hz if f == "fmax" else f for f in asked)
+    }
+    skipped = tuple(SkippedFrequency(hertz, why) for hertz, why in refusals.items() if why)
+    usable = tuple(sorted(hertz for hertz, why in refusals.items() if not why))
+    if not usable:
+        raise UsageError(
+            f"no frequency is left to measure at: {format_si(skipped[0].frequency_hz, 'Hz')} is "
+            f"{skipped[0].reason}. Give another, or `fmax`."
+        )
+    return usable, skipped
+
+
+def _whole(name: str, value: object, least: int, most: int) -> int:
+    if isinstance(value, bool) or not isinstance(value, int) or not least <= value <= most:
+        raise UsageError(f"the {name} cannot be {value!r}: give a whole number, {least} to {most}.")
+    return value
+
+
+def _time_limit(seconds: object) -> float:
+    if seconds is None:
+        return DEFAULT_TIME_LIMIT_S
+    if not isinstance(seconds, int | float) or not 0 < seconds <= MOST_TIME_LIMIT_S:
+        raise UsageError(
+            f"the time limit cannot be {seconds!r}: give seconds, up to {MOST_TIME_LIMIT_S}."
+        )
+    return float(seconds)
