@@ -124,4 +124,4 @@ def _mode(item: object) -> Mode:
     for mode in MODES:
         if name.lower() == mode:
             return mode
-    raise unknown_name("mode", name, MODES, f"The modes are {', '.join(MODES)}.")
+    raise unknown_name("mode", name, MODES, f"choose from {', '.join(MODES)}")
