@@ -26,10 +26,12 @@ class Store:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    @property
-    def file(self) -> Path | None:
-        """The SQLite file; None for a server."""
-        return self._database.file
+    def owns(self, path: Path) -> bool:
+        """Whether `path` is one of the database's own files."""
+        if self._database.file is None:
+            return False
+        file = os.path.realpath(self._database.file)
+        return os.path.realpath(path) in (file, f"{file}-wal", f"{file}-shm")
 
     def recording(self, draft: Measurement) -> AbstractContextManager[Run]:
         """Begin a run under the conditions in `draft`. Its id, status and results are ignored.
