@@ -1,0 +1,40 @@
+"""The commands, gathered under `rig`."""
+
+from typing import Annotated
+
+import typer
+
+import rig
+from rig._cli.commands import cores, export, measure, results, show, verify
+
+app = typer.Typer(
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (
+    measure.measure,
+    cores.cores,
+    verify.verify,
+    results.results,
+    show.show,
+    export.export,
+):
+    app.command()(command)
+
+
+@app.callback(invoke_without_command=True)
+def root(
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    """Measure what a cipher costs in energy per bit on an FPGA.
+
+    Start with: rig measure --core morus-unrolled5
+    """
+    if version:
+        print(f"rig {rig.__version__}")
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        print(context.get_help())

@@ -1,0 +1,1 @@
+"""One file for each command. Each imports its workflow when run, to keep `rig --help` quick."""

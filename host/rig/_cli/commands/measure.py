@@ -1,0 +1,73 @@
+"""`rig measure`."""
+
+from typing import Annotated
+
+import typer
+
+from rig._base.errors import RigError
+from rig._cli.options import Bench, Core, Json
+from rig._export.as_json import dumps
+
+
+def measure(
+    core: Core,
+    bench: Bench = "virtual",
+    freq: Annotated[
+        str | None,
+        typer.Option(
+            metavar="LIST",
+            help="Clock frequencies, such as 25,50,100 (MHz), 100kHz or fmax. "
+            "By default, three within the core's Fmax.",
+        ),
+    ] = None,
+    mode: Annotated[
+        str | None,
+        typer.Option(
+            metavar="LIST", help="Any of encrypt,decrypt,empty. By default, all that the core has."
+        ),
+    ] = None,
+    precision: Annotated[
+        str,
+        typer.Option(metavar="PERCENT", help="The half-width wanted of the 95 % interval."),
+    ] = "1%",
+    seed: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=0, help="Seed for keys, order and simulated noise."),
+    ] = None,
+    copies: Annotated[
+        int,
+        typer.Option(metavar="N", min=1, help="Copies of the kernel, to lift it above the noise."),
+    ] = 1,
+    time_limit: Annotated[
+        float | None,
+        typer.Option(metavar="SECONDS", help="The most bench time to spend on each mode."),
+    ] = None,
+    json: Json = False,
+) -> None:
+    """Measure a core's energy per bit and store the result."""
+    from rig._cli.progress import shown_progress
+    from rig._cli.views.page import Page
+    from rig._cli.views.summary import summary
+    from rig._workflows import measure as workflow
+
+    with shown_progress() as progress:
+        measurement = workflow.measure(
+            core,
+            bench=bench,
+            frequencies=freq,
+            modes=mode,
+            precision=precision,
+            seed=seed,
+            copies=copies,
+            time_limit_s=time_limit,
+            progress=progress,
+        )
+    if json:
+        print(dumps(measurement))
+    else:
+        page = Page()
+        summary(page, measurement)
+        page.gap()
+        page.text(f"Stored as measurement {measurement.id}. Details: rig show {measurement.id}")
+    if measurement.status != "done":
+        raise RigError(measurement.error or f"measurement {measurement.id} failed")

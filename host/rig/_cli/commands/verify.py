@@ -1,0 +1,34 @@
+"""`rig verify`."""
+
+from typing import Annotated
+
+import typer
+
+from rig._base.errors import RigError
+from rig._cli.options import Bench, Core, Json
+from rig._export.as_json import dumps
+
+
+def verify(
+    core: Core,
+    vectors: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="Known answers in JSON, in place of the core's own."),
+    ] = None,
+    bench: Bench = "virtual",
+    json: Json = False,
+) -> None:
+    """Check a core against known answers, through the bench."""
+    from rig._cli.progress import shown_progress
+    from rig._cli.views.page import Page
+    from rig._cli.views.verdict import verdict
+    from rig._workflows import verify as workflow
+
+    with shown_progress() as progress:
+        verification = workflow.verify(core, vectors=vectors, bench=bench, progress=progress)
+    if json:
+        print(dumps(verification))
+    else:
+        verdict(Page(), verification)
+    if not verification.passed:
+        raise RigError(f"{verification.core} does not give the known answers")

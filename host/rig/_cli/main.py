@@ -1,0 +1,80 @@
+"""The entry point: every way a command can end becomes an exit status and at most one line."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+
+from rig._base.errors import RigError, UsageError
+
+_FAILED = 1
+_WRONG_USE = 2
+_INTERRUPTED = 130  # what a shell reports for SIGINT
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        status = _run(arguments)
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        status = _INTERRUPTED
+    except BrokenPipeError:
+        _discard_output()
+        return _FAILED
+    except Exception as error:
+        if os.environ.get("RIG_DEBUG"):
+            raise
+        status = _INTERRUPTED if _follows_interrupt(error) else _report(error)
+    if status == _INTERRUPTED:
+        _say("interrupted")
+    return status
+
+
+def _run(arguments: Sequence[str] | None) -> int:
+    # Imported here, so that Ctrl-C during start-up is handled like any other.
+    import typer
+
+    from rig._cli.app import app
+
+    try:
+        return app(arguments, prog_name="rig", standalone_mode=False) or 0
+    except typer.TyperException as error:
+        context = getattr(error, "ctx", None)
+        command = context.command_path if context else "rig"
+        message = error.format_message()
+        stop = "" if message.endswith((".", "?")) else "."
+        raise UsageError(f"{message}{stop} See `{command} --help`.") from error
+
+
+def _follows_interrupt(error: BaseException | None) -> bool:
+    """Native code can turn Ctrl-C into an ImportError or a SystemError."""
+    while error is not None and not isinstance(error, KeyboardInterrupt):
+        error = error.__context__
+    return error is not None
+
+
+def _report(error: Exception) -> int:
+    if isinstance(error, RigError | OSError):
+        _say(f"error: {error}")
+    else:
+        _say(f"internal error: {type(error).__name__}: {error} (RIG_DEBUG=1 shows the traceback)")
+    try:
+        sys.stdout.flush()
+    except OSError:
+        _discard_output()
+    return _WRONG_USE if isinstance(error, UsageError) else _FAILED
+
+
+def _say(message: str) -> None:
+    from rig._cli.text import printable
+
+    with suppress(OSError):
+        print(f"rig: {printable(message)}", file=sys.stderr)
+
+
+def _discard_output() -> None:
+    """Python flushes standard output at exit, and would fail a second time."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,0 +1,11 @@
+"""Text that is safe to show, whoever wrote it."""
+
+
+def printable(text: str) -> str:
+    """`text` on one line, with the characters that a terminal would act on spelt out."""
+    line = " ".join(text.splitlines())
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in line)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -1,0 +1,119 @@
+"""A measurement as `rig show` prints it: the summary, and all that lies behind it."""
+
+from collections.abc import Mapping
+from datetime import datetime
+
+from rig._base.results import Measurement, ModeResult, Point
+from rig._base.units import format_si
+from rig._cli.text import counted
+from rig._cli.views.figures import MISSING, at_most, hertz, percent, plus_minus, quantity
+from rig._cli.views.page import Page
+from rig._cli.views.repeat import command_line
+from rig._cli.views.summary import summary
+
+_INDENT = "  "
+
+
+def details(page: Page, measurement: Measurement) -> None:
+    summary(page, measurement)
+    for result in measurement.results:
+        _points(page, measurement, result)
+        _budget(page, result)
+    _section(page, "Conditions")
+    page.table(None, _conditions(measurement), indent=_INDENT)
+    _section(page, "Sources (SHA-256)")
+    for name, digest in measurement.build.sources.items():
+        page.line(f"{_INDENT}{name}")
+        page.line(f"{_INDENT * 2}{digest}", "dim")
+    _section(page, "To repeat it")
+    page.line(_INDENT + command_line(measurement))
+
+
+def _section(page: Page, title: str) -> None:
+    page.gap()
+    page.text(title, "bold")
+
+
+def _points(page: Page, measurement: Measurement, result: ModeResult) -> None:
+    _section(
+        page, f"{result.mode}: points, {measurement.provenance} (linearity: {result.linearity})"
+    )
+    page.table(
+        ["Clock", "Gated", "Idle", "Active", "Dynamic power", "Dynamic energy"],
+        [_point(point) for point in result.points],
+        indent=_INDENT,
+    )
+    facts = [
+        f"{label} {counted(count, noun)}"
+        for label, count, noun in (
+            ("latency", result.latency_cycles, "cycle"),
+            ("message", result.message_bytes, "byte"),
+            ("associated data", result.ad_bytes, "byte"),
+        )
+        if count is not None
+    ]
+    if facts:
+        page.text("; ".join(facts).capitalize(), lead=_INDENT)
+    if result.bits_per_op and result.energy_per_op_j is not None:
+        page.text(f"Dynamic energy {format_si(result.energy_per_op_j, 'J/op')}", lead=_INDENT)
+
+
+def _point(point: Point) -> list[str]:
+    if point.outcome == "failed":
+        return [hertz(point.asked_frequency_hz), *[MISSING] * 4, "failed"]
+    powers = [quantity(watts, "W", 4) for watts in (point.gated_w, point.idle_w, point.active_w)]
+    watts = point.dynamic_w
+    dynamic = MISSING if watts is None else plus_minus(watts, point.dynamic_ci95_w, "W")
+    if point.outcome == "below_noise":
+        bound = point.upper_bound_per_op_j
+        energy = "below the noise" if bound is None else at_most(bound, "J/op")
+    elif point.energy_per_bit_j is not None:
+        energy = format_si(point.energy_per_bit_j, "J/bit")
+    else:
+        energy = quantity(point.energy_per_op_j, "J/op")
+    return [hertz(point.frequency_hz), *powers, dynamic, energy]
+
+
+def _budget(page: Page, result: ModeResult) -> None:
+    if not result.budget:
+        return
+    _section(page, f"{result.mode}: uncertainty budget (standard uncertainties)")
+    rows = [[source.replace("_", " "), percent(part)] for source, part in result.budget.items()]
+    if result.expanded_uncertainty_rel is not None:
+        rows.append(["expanded, 95 %", percent(result.expanded_uncertainty_rel)])
+    page.table(None, rows, indent=_INDENT)
+
+
+def _conditions(measurement: Measurement) -> list[list[str]]:
+    settings, meter, build = measurement.settings, measurement.instrument, measurement.build
+    rows = [
+        ["Measurement", f"{measurement.id}, {measurement.status}"],
+        ["Started", _moment(measurement.started_at)],
+        ["Ended", _moment(measurement.finished_at)],
+        ["Rounds kept", str(measurement.rounds)],
+        ["Algorithm", measurement.algorithm],
+        ["Bench", measurement.bench],
+        ["Rail", f"{meter.rail}, {meter.nominal_v:g} V nominal"],
+        [
+            "Meter",
+            f"{meter.meter}; a sample every {format_si(meter.sample_period_s, 's')}, "
+            f"in steps of {format_si(meter.current_step_a, 'A')}",
+        ],
+        ["Window", f"{settings.window_s:g} s"],
+        ["Build", build.id],
+        ["Fmax", hertz(build.fmax_hz)],
+        ["Kernel area", _named(build.area)],
+        ["Tools", _named(build.tools)],
+    ]
+    if measurement.prediction:
+        constants = {name: f"{value:g}" for name, value in measurement.prediction.constants.items()}
+        rows.append(["Model", _named(constants)])
+    return rows
+
+
+def _moment(moment: datetime | None) -> str:
+    return MISSING if moment is None else f"{moment.astimezone():%Y-%m-%d %H:%M:%S %z}"
+
+
+def _named(values: Mapping[str, object]) -> str:
+    return ", ".join(f"{name}={value}" for name, value in values.items()) or MISSING

@@ -1,0 +1,44 @@
+"""Numbers rounded to what is known of them."""
+
+import math
+from decimal import ROUND_CEILING, Decimal
+
+from rig._base.units import format_si, si_prefix
+
+MISSING = "-"
+_MOST_DIGITS = 6
+
+
+def quantity(value: float | None, unit: str, digits: int = 3) -> str:
+    return MISSING if value is None else format_si(value, unit, digits)
+
+
+def hertz(value: float) -> str:
+    """A frequency to four digits, without trailing zeros."""
+    number, unit = format_si(value, "Hz", 4).split()
+    return f"{float(number):g} {unit}"
+
+
+def percent(fraction: float) -> str:
+    return f"{float(f'{100 * fraction:.2g}'):g} %"
+
+
+def plus_minus(value: float, half_width: float | None, unit: str) -> str:
+    """`20.12 ± 0.16 pJ`: two digits of uncertainty and the value to match (GUM 7.2.6)."""
+    if half_width is None or not 0 < half_width < math.inf or not math.isfinite(value):
+        return format_si(value, unit)
+    largest = Decimal(max(abs(value), half_width))
+    place = max(Decimal(f"{half_width:.1e}").adjusted() - 1, largest.adjusted() - _MOST_DIGITS + 1)
+    step = Decimal(1).scaleb(place)
+    centre = Decimal(value).quantize(step) + 0  # adding zero drops the sign of -0
+    width = max(Decimal(half_width).quantize(step), step)
+    exponent, prefix = si_prefix(max(abs(centre), width))
+    return f"{centre.scaleb(-exponent):f} ± {width.scaleb(-exponent):f} {prefix}{unit}"
+
+
+def at_most(bound: float, unit: str) -> str:
+    """An upper bound to two digits, rounded up so that it stays one."""
+    if math.isfinite(bound):
+        exact = Decimal(repr(float(bound)))
+        bound = float(exact.quantize(Decimal(1).scaleb(exact.adjusted() - 1), ROUND_CEILING))
+    return f"< {format_si(bound, unit, 2)}"

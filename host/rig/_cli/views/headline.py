@@ -1,0 +1,59 @@
+"""The one figure that stands for a mode: its dynamic energy, with all of its uncertainty."""
+
+import math
+from dataclasses import dataclass
+
+from rig._base.results import Measurement, ModeResult
+from rig._base.units import format_si
+from rig._cli.views.figures import at_most, plus_minus
+
+
+@dataclass(frozen=True)
+class Energies:
+    """A mode's energies per bit or, where an operation carries no bits, per operation."""
+
+    unit: str
+    dynamic: float | None
+    clocked: float | None
+    total: float | None
+    upper_bound: float | None
+
+
+def energies(result: ModeResult) -> Energies:
+    if result.bits_per_op:
+        return Energies(
+            "J/bit",
+            result.energy_per_bit_j,
+            result.clocked_energy_per_bit_j,
+            result.total_energy_per_bit_j,
+            result.upper_bound_per_bit_j,
+        )
+    return Energies(
+        "J/op",
+        result.energy_per_op_j,
+        result.clocked_energy_per_op_j,
+        result.total_energy_per_op_j,
+        result.upper_bound_per_op_j,
+    )
+
+
+def error_factor(measurement: Measurement, result: ModeResult) -> float | None:
+    """A model errs by a factor; as a ± it would reach below zero. None without a model."""
+    if measurement.prediction is None:
+        return None
+    model, scatter = math.log(measurement.prediction.error_factor), math.log1p(result.ci95_rel or 0)
+    return max(math.exp(math.hypot(model, scatter)), 1 + (result.expanded_uncertainty_rel or 0))
+
+
+def headline(measurement: Measurement, result: ModeResult) -> str:
+    """The figure, or what stands in its place."""
+    energy = energies(result)
+    if result.outcome == "below_noise":
+        bound = energy.upper_bound
+        return "below the noise" if bound is None else at_most(bound, energy.unit)
+    if result.outcome == "failed" or energy.dynamic is None:
+        return "failed"
+    if measurement.prediction:
+        return format_si(energy.dynamic, energy.unit, 2)
+    relative = result.expanded_uncertainty_rel
+    return plus_minus(energy.dynamic, relative and relative * energy.dynamic, energy.unit)

@@ -1,0 +1,37 @@
+"""Stored measurements as `rig results` lists them."""
+
+from collections.abc import Iterator, Sequence
+
+from rig._base.results import Measurement
+from rig._cli.text import counted
+from rig._cli.views.figures import MISSING
+from rig._cli.views.headline import error_factor, headline
+from rig._cli.views.page import Page
+
+
+def listing(page: Page, measurements: Sequence[Measurement]) -> None:
+    if not measurements:
+        page.text("Nothing is stored yet. Start with: rig measure --core morus-unrolled5")
+        return
+    page.table(
+        ["ID", "Date", "Core", "Provenance", "Mode", "Dynamic energy"],
+        [row for measurement in measurements for row in _rows(measurement)],
+    )
+    page.gap()
+    page.text("± is a 95 % interval; */ is a model's error factor. Details: rig show ID", "dim")
+
+
+def _rows(measurement: Measurement) -> Iterator[list[str]]:
+    date = f"{measurement.started_at.astimezone():%Y-%m-%d}"
+    lead = [str(measurement.id), date, measurement.core, measurement.provenance]
+    for result in measurement.results:
+        figure = headline(measurement, result)
+        if result.outcome == "ok" and (factor := error_factor(measurement, result)):
+            figure += f" */ {factor:.3g}"
+        if measurement.instrument.rail != "core":
+            figure += " (board input)"
+        if measurement.status != "done" and result.outcome != "failed":
+            figure += f" (run {measurement.status})"
+        yield [*lead, result.mode, figure]
+    if not measurement.results:
+        yield [*lead, MISSING, f"{measurement.status}, {counted(measurement.rounds, 'round')}"]

@@ -1,0 +1,124 @@
+"""A measurement as `rig measure` prints it."""
+
+from rig._base.results import Measurement, ModeResult
+from rig._base.units import format_si
+from rig._cli.text import counted
+from rig._cli.views.figures import hertz, percent, plus_minus
+from rig._cli.views.headline import energies, error_factor, headline
+from rig._cli.views.page import Page
+
+_INDENT = "  "
+_ORIGINS = {
+    "measured": "measured on {device}",
+    "simulated": "SIMULATED, not measured, for {device}",
+    "estimated": "ESTIMATED by a tool, not measured, for {device}",
+    "imported": "IMPORTED, not measured here, for {device}",
+}
+_ENDINGS = {
+    "running": "This run has not finished",
+    "interrupted": "This run was INTERRUPTED",
+    "failed": "This run FAILED",
+}
+
+
+def summary(page: Page, measurement: Measurement) -> None:
+    _heading(page, measurement)
+    for result in measurement.results:
+        page.gap()
+        _mode(page, measurement, result)
+    _notes(page, measurement)
+
+
+def _heading(page: Page, measurement: Measurement) -> None:
+    origin = _ORIGINS[measurement.provenance].format(device=measurement.build.device)
+    page.text(f"{measurement.core}: {origin}", "bold")
+    if measurement.instrument.rail != "core":
+        page.text(
+            "Taken at the board's input: regulator loss is included, so do not compare these "
+            "figures with those of a core rail.",
+            "yellow",
+        )
+    if measurement.settings.copies > 1:
+        page.text(f"{measurement.settings.copies} copies ran. Energies are for one.")
+    if measurement.status != "done":
+        cause = f" ({measurement.error})" if measurement.error else ""
+        kept = counted(measurement.rounds, "finished round")
+        page.text(f"{_ENDINGS[measurement.status]}{cause}; {kept} kept.", "bold red")
+
+
+def _mode(page: Page, measurement: Measurement, result: ModeResult) -> None:
+    name = "empty (set-up and tag)" if result.mode == "empty" else result.mode
+    figure = headline(measurement, result)
+    if result.outcome == "failed":
+        page.text(f"{name}: FAILED, no energy", "bold red")
+    else:
+        page.text(f"{name}: {figure} dynamic energy, {measurement.provenance}", "bold green")
+        page.table(None, _rows(measurement, result), indent=_INDENT)
+    for point in result.points:
+        if point.outcome == "failed":
+            cause = f": {point.failure}" if point.failure else ""
+            page.text(f"Failed at {hertz(point.asked_frequency_hz)}{cause}", "red", lead=_INDENT)
+    for warning in result.warnings:
+        page.text(warning, "yellow", lead=f"{_INDENT}Warning: ")
+
+
+def _rows(measurement: Measurement, result: ModeResult) -> list[list[str]]:
+    energy = energies(result)
+    rows = []
+    if result.outcome == "below_noise":
+        rows.append(["Dynamic", "below the meter's noise, so only an upper bound is known"])
+    elif energy.dynamic is not None:
+        rows += _dynamic_rows(measurement, result, energy.dynamic, energy.unit)
+    if energy.clocked is not None:
+        rows.append(["Clocked", f"{format_si(energy.clocked, energy.unit)}, with the clock tree"])
+    if energy.total is not None:
+        frequency = result.total_energy_frequency_hz
+        at = f" at {hertz(frequency)}" if frequency else ""
+        rows.append(["Total", f"{format_si(energy.total, energy.unit)}{at}, with static power too"])
+    if result.harness_share is not None:
+        rows.append(["Harness", f"{percent(result.harness_share)} of dynamic, not subtracted"])
+    rows.append(["Run", _extent(result)])
+    return rows
+
+
+def _dynamic_rows(
+    measurement: Measurement, result: ModeResult, dynamic: float, unit: str
+) -> list[list[str]]:
+    rows = []
+    if factor := error_factor(measurement, result):
+        low, high = (format_si(limit, unit, 2) for limit in (dynamic / factor, dynamic * factor))
+        rows.append(["95 % range", f"{low} to {high} on a real device (model error)"])
+    elif result.expanded_uncertainty_rel is not None:
+        overall = percent(result.expanded_uncertainty_rel)
+        rows.append(["95 % range", f"± {overall}, from scatter and the uncertainty budget"])
+    figure = plus_minus(dynamic, result.ci95_rel and result.ci95_rel * dynamic, unit)
+    note = " (95 %, scatter only)" if result.ci95_rel else ""
+    rows.append(["Dynamic", f"{figure}{note}, active less idle"])
+    return rows
+
+
+def _extent(result: ModeResult) -> str:
+    text = counted(result.rounds, "round")
+    if used := [hertz(point.frequency_hz) for point in result.points if point.outcome != "failed"]:
+        text += f" at {', '.join(used)}"
+    if result.cycles_per_op is not None:
+        cycles = f"{result.cycles_per_op:.6g}"
+        text += f"; {cycles} cycle{'' if cycles == '1' else 's'}/op"
+    if result.bits_per_op:
+        text += f"; {result.bits_per_op} bits/op"
+    return text
+
+
+def _notes(page: Page, measurement: Measurement) -> None:
+    if measurement.skipped:
+        page.gap()
+    for skipped in measurement.skipped:
+        page.text(f"Skipped {hertz(skipped.frequency_hz)}: {skipped.reason}", "yellow")
+    if (prediction := measurement.prediction) and measurement.results:
+        page.gap()
+        page.text(
+            f"These figures are predictions ({prediction.name}), expected within a factor of "
+            f"{prediction.error_factor:.3g} of a measurement. {prediction.basis}"
+        )
+        for caveat in prediction.caveats:
+            page.text(caveat, lead=f"{_INDENT}- ")

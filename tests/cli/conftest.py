@@ -1,0 +1,34 @@
+import sys
+from types import SimpleNamespace
+
+import pytest
+
+from rig import _workflows
+from rig._cli.main import main
+
+
+@pytest.fixture
+def run(capsys, monkeypatch):
+    """Runs a command in 80 columns. `words` is its output without the line breaks."""
+    monkeypatch.setenv("COLUMNS", "80")
+    for name in ("FORCE_COLOR", "TTY_COMPATIBLE", "RIG_DEBUG"):
+        monkeypatch.delenv(name, raising=False)
+
+    def run(*arguments):
+        status = main(list(arguments))
+        out, err = capsys.readouterr()
+        return SimpleNamespace(status=status, out=out, err=err, words=" ".join(out.split()))
+
+    return run
+
+
+@pytest.fixture
+def workflow(monkeypatch):
+    """Puts a stand-in with the given functions in the place of a workflow module."""
+
+    def replace(module, **functions):
+        stand_in = SimpleNamespace(**functions)
+        monkeypatch.setitem(sys.modules, f"rig._workflows.{module}", stand_in)
+        monkeypatch.setattr(_workflows, module, stand_in, raising=False)
+
+    return replace

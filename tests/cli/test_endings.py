@@ -1,0 +1,71 @@
+"""However a command ends, there is a status, at most one line, and no traceback."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+from rig import RigError, UsageError
+from tests.store.examples import result, stored
+
+
+def disguised_interrupt():
+    error = ImportError("initialisation failed")
+    error.__context__ = KeyboardInterrupt()
+    return error
+
+
+@pytest.mark.parametrize(
+    ("arguments", "named"),
+    [
+        ("mesure", "Did you mean 'measure'?"),
+        ("measure", "--core"),
+        ("measure --core toy --fast", "--fast"),
+        ("measure --core toy --copies 0", "--copies"),
+        ("measure --core toy --seed -1", "--seed"),
+        ("show first", "ID"),
+        ("show 7", "no measurement 7"),
+        ("export --format xml", "'xml'"),
+    ],
+)
+def test_wrong_use_is_one_line_and_status_2(run, arguments, named):
+    ran = run(*arguments.split())
+    assert (ran.status, ran.out, ran.err.count("\n")) == (2, "", 1)
+    assert named in ran.err
+
+
+@pytest.mark.parametrize(
+    ("error", "status", "line"),
+    [
+        (RigError("no [/reply]\nat all"), 1, "rig: error: no [/reply] at all"),
+        (UsageError("unknown core"), 2, "rig: error: unknown core"),
+        (KeyError("x"), 1, "rig: internal error: KeyError: 'x' (RIG_DEBUG=1 shows the traceback)"),
+        (KeyboardInterrupt(), 130, "rig: interrupted"),
+        (disguised_interrupt(), 130, "rig: interrupted"),
+    ],
+)
+def test_a_workflows_exception_is_one_line(run, workflow, error, status, line):
+    def measure(*_, **__):
+        raise error
+
+    workflow("measure", measure=measure)
+    ran = run("measure", "--core", "toy")
+    assert (ran.status, ran.out, ran.err) == (status, "", f"{line}\n")
+
+
+def test_rig_debug_lets_the_exception_through(run, monkeypatch):
+    monkeypatch.setenv("RIG_DEBUG", "1")
+    with pytest.raises(UsageError, match="no measurement"):
+        run("show", "1")
+
+
+@pytest.mark.parametrize("arguments", ["export", "show 1", "--help"])
+def test_a_closed_pipe_is_silent(arguments):
+    stored(result())
+    reader, writer = os.pipe()
+    os.close(reader)
+    with os.fdopen(writer) as closed:
+        command = [sys.executable, "-m", "rig", *arguments.split()]
+        ran = subprocess.run(command, stdout=closed, stderr=subprocess.PIPE, check=False)
+    assert (ran.returncode, ran.stderr) == (1, b"")
