@@ -1,5 +1,6 @@
 """An open database, and transactions on it."""
 
+import json
 import signal
 import threading
 from collections.abc import Iterator
@@ -72,8 +73,8 @@ class Database:
     def _explained(self, action: str) -> Iterator[None]:
         try:
             yield
-        except DBAPIError as error:
-            cause = error.orig or error
+        except (DBAPIError, json.JSONDecodeError) as error:
+            cause = getattr(error, "orig", None) or error
             reason = urls.without_passwords(str(cause), self._url).partition("\n")[0].rstrip(".")
             message = f"cannot {action} {self._name}: {reason}. {sqlite.remedy(cause)}"
             raise DatabaseError(message.rstrip()) from None
