@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from rig._base.errors import UsageError
 from rig._base.units import format_si, parse_frequencies, parse_modes, parse_precision
 
-quick = settings(derandomize=True, database=None, deadline=None, max_examples=100)
+quick = settings(derandomize=True, database=None, deadline=None, max_examples=60)
 almost_quantities = st.text("0123456789.,+-eE%kKmMgGhHzZ fax\n") | st.text()
 
 

@@ -1,19 +1,15 @@
 """However a command ends, there is a status, at most one line, and no traceback."""
 
 import os
+import signal
 import subprocess
 import sys
+from contextlib import suppress
 
 import pytest
 
 from rig import RigError, UsageError
 from tests.store.examples import result, stored
-
-
-def disguised_interrupt():
-    error = ImportError("initialisation failed")
-    error.__context__ = KeyboardInterrupt()
-    return error
 
 
 @pytest.mark.parametrize(
@@ -42,7 +38,6 @@ def test_wrong_use_is_one_line_and_status_2(run, arguments, named):
         (UsageError("unknown core"), 2, "rig: error: unknown core"),
         (KeyError("x"), 1, "rig: internal error: KeyError: 'x' (RIG_DEBUG=1 shows the traceback)"),
         (KeyboardInterrupt(), 130, "rig: interrupted"),
-        (disguised_interrupt(), 130, "rig: interrupted"),
     ],
 )
 def test_a_workflows_exception_is_one_line(run, workflow, error, status, line):
@@ -52,6 +47,25 @@ def test_a_workflows_exception_is_one_line(run, workflow, error, status, line):
     workflow("measure", measure=measure)
     ran = run("measure", "--core", "toy")
     assert (ran.status, ran.out, ran.err) == (status, "", f"{line}\n")
+
+
+@pytest.mark.parametrize("then", ["carries on", "fails"])
+def test_ctrl_c_counts_even_if_a_library_swallows_it(run, workflow, then):
+    def measure(*_, progress, **__):
+        with suppress(KeyboardInterrupt):
+            signal.raise_signal(signal.SIGINT)
+        if then == "fails":
+            raise ImportError("initialisation failed")
+        progress("encrypt", 1, 5)
+        return stored(result())
+
+    workflow("measure", measure=measure)
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        ran = run("measure", "--core", "toy")
+    finally:
+        signal.signal(signal.SIGINT, previous)
+    assert (ran.status, ran.out, ran.err) == (130, "", "rig: interrupted\n")
 
 
 def test_rig_debug_lets_the_exception_through(run, monkeypatch):

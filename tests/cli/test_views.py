@@ -122,10 +122,10 @@ def test_results_give_provenance_and_status_on_every_row(run):
     interrupt_after(0, result())
     listed = run("results")
     for row in (
-        "simulated encrypt 20 pJ/bit */ 2.1 2 ",
+        "simulated encrypt 20 pJ/bit within 2.1x 2 ",
         "measured encrypt 20.12 ± 0.30 pJ/bit 3 ",
         "simulated - interrupted, 2 rounds 4 ",
-        "simulated encrypt 20 pJ/bit */ 2.1 (run interrupted)",
+        "simulated encrypt 20 pJ/bit within 2.1x (run interrupted)",
     ):
         assert row in listed.words
     assert max(map(len, listed.out.splitlines())) <= 80

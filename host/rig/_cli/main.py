@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from rig._base.errors import RigError, UsageError
+from rig._cli import interrupt
+from rig._cli.text import printable
 
 _FAILED = 1
 _WRONG_USE = 2
@@ -17,7 +19,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        status = _run(arguments)
+        with interrupt.remembered():
+            status = _run(arguments)
         sys.stdout.flush()
     except KeyboardInterrupt:
         status = _INTERRUPTED
@@ -27,7 +30,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except Exception as error:
         if os.environ.get("RIG_DEBUG"):
             raise
-        status = _INTERRUPTED if _follows_interrupt(error) else _report(error)
+        status = _report(error)
     if status == _INTERRUPTED:
         _say("interrupted")
     return status
@@ -49,13 +52,6 @@ def _run(arguments: Sequence[str] | None) -> int:
         raise UsageError(f"{message}{stop} See `{command} --help`.") from error
 
 
-def _follows_interrupt(error: BaseException | None) -> bool:
-    """Native code can turn Ctrl-C into an ImportError or a SystemError."""
-    while error is not None and not isinstance(error, KeyboardInterrupt):
-        error = error.__context__
-    return error is not None
-
-
 def _report(error: Exception) -> int:
     if isinstance(error, RigError | OSError):
         _say(f"error: {error}")
@@ -69,8 +65,6 @@ def _report(error: Exception) -> int:
 
 
 def _say(message: str) -> None:
-    from rig._cli.text import printable
-
     with suppress(OSError):
         print(f"rig: {printable(message)}", file=sys.stderr)
 

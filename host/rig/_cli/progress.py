@@ -8,6 +8,7 @@ from rich import progress as bars
 from rich.console import Console
 
 from rig._base.progress import Progress
+from rig._cli.interrupt import raise_if_pressed
 from rig._cli.text import printable
 
 _LINES_PER_TASK = 4
@@ -37,6 +38,7 @@ class _Bar:
         self._display = display
 
     def __call__(self, task: str, done: int, total: int | None) -> None:
+        raise_if_pressed()
         description = printable(task)
         for shown in self._display.tasks:
             if shown.description == description and (total or not shown.total):
@@ -53,6 +55,7 @@ class _Lines:
         self._last: tuple[str, int] | None = None
 
     def __call__(self, task: str, done: int, total: int | None) -> None:
+        raise_if_pressed()
         state = (task, _LINES_PER_TASK * done // total if total else 0)
         if state == self._last:
             return

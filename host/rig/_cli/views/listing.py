@@ -18,7 +18,7 @@ def listing(page: Page, measurements: Sequence[Measurement]) -> None:
         [row for measurement in measurements for row in _rows(measurement)],
     )
     page.gap()
-    page.text("± is a 95 % interval; */ is a model's error factor. Details: rig show ID", "dim")
+    page.text("Intervals are 95 %; a factor is the model's error. Details: rig show ID", "dim")
 
 
 def _rows(measurement: Measurement) -> Iterator[list[str]]:
@@ -27,7 +27,7 @@ def _rows(measurement: Measurement) -> Iterator[list[str]]:
     for result in measurement.results:
         figure = headline(measurement, result)
         if result.outcome == "ok" and (factor := error_factor(measurement, result)):
-            figure += f" */ {factor:.3g}"
+            figure += f" within {factor:.3g}x"
         if measurement.instrument.rail != "core":
             figure += " (board input)"
         if measurement.status != "done" and result.outcome != "failed":

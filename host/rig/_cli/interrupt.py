@@ -1,0 +1,40 @@
+"""Remembering Ctrl-C, which native code can swallow or turn into an ImportError."""
+
+import signal
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from types import FrameType
+
+_pressed = False
+
+
+@contextmanager
+def remembered() -> Iterator[None]:
+    """After Ctrl-C, any error leaves the block as a KeyboardInterrupt."""
+    global _pressed
+    # A shell has its background jobs ignore the signal, and that must hold.
+    listening = signal.getsignal(signal.SIGINT) is signal.default_int_handler
+    if not listening or threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    signal.signal(signal.SIGINT, _on_signal)
+    try:
+        yield
+    except Exception:
+        raise_if_pressed()
+        raise
+    finally:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        _pressed = False
+
+
+def raise_if_pressed() -> None:
+    if _pressed:
+        raise KeyboardInterrupt
+
+
+def _on_signal(_number: int, _frame: FrameType | None) -> None:
+    global _pressed
+    _pressed = True
+    raise KeyboardInterrupt
