@@ -1,6 +1,7 @@
 // Yosys technology map: adders onto a carry chain, as vendor tools build them.
+// Maps are tried in order of name, and Yosys's own is `_90_alu`.
 (* techmap_celltype = "$alu" *)
-module rig_alu_to_carry_chain (A, B, CI, BI, X, Y, CO);
+module _80_alu_to_carry_chain (A, B, CI, BI, X, Y, CO);
   parameter A_SIGNED = 0, B_SIGNED = 0, A_WIDTH = 1, B_WIDTH = 1, Y_WIDTH = 1;
 
   input  [A_WIDTH-1:0] A;

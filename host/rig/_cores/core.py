@@ -18,7 +18,7 @@ MOST_MANIFEST_BYTES = 64 * 1024
 MOST_SOURCE_BYTES = 4 * 1024 * 1024
 
 Interface = Literal["block", "pipelined", "aead", "stream"]
-_KINDS: dict[Interface, type[Algorithm]] = {
+_KINDS: dict[Interface, type] = {
     "block": BlockCipher,
     "pipelined": BlockCipher,
     "aead": Aead,

@@ -62,7 +62,7 @@ class Netlist:
     def fan_in(self, nets: NDArray[np.bool_]) -> NDArray[np.bool_]:
         """The sources that the pins of `nets` depend on within one cycle."""
         reached = np.zeros(len(self), dtype=np.bool_)
-        frontier = np.flatnonzero(nets)
+        frontier: Nets = np.flatnonzero(nets).astype(np.int32)
         while len(frontier):
             found = np.unique(self.pins[frontier])
             found = found[~reached[found]]

@@ -38,5 +38,5 @@ def _lowest_one(typing_context: Any, word: Any) -> Any:
     return numba.uint64(numba.uint64), generate
 
 
-count_ones: Callable[[Any], int] = intrinsic(_count_ones)
-lowest_one: Callable[[Any], Any] = intrinsic(_lowest_one)
+count_ones = cast(Callable[[Any], int], intrinsic(_count_ones))
+lowest_one = cast(Callable[[Any], Any], intrinsic(_lowest_one))

@@ -20,7 +20,7 @@ def routed_pins(netlist: Netlist) -> NDArray[np.bool_]:
     # A register sits beside the cell that feeds its data pin.
     local = (netlist.kinds == Kind.REGISTER) & (netlist.kinds[netlist.pins[:, 0]] > Kind.RAM_BIT)
     routed[local, 0] = False
-    return routed
+    return np.asarray(routed)
 
 
 def count_events(netlist: Netlist, toggles: Counts) -> Floats:
@@ -35,7 +35,7 @@ def count_events(netlist: Netlist, toggles: Counts) -> Floats:
 
 
 def joules(events: Floats, constants: Mapping[str, float]) -> Floats:
-    return events @ np.array([constants[event] for event in EVENTS])
+    return np.asarray(events @ np.array([constants[event] for event in EVENTS]))
 
 
 def clock_sinks(netlist: Netlist, clock_port: str) -> float:

@@ -141,7 +141,7 @@ def _find_changes(m: _Machine, word: np.uint64, due: np.uint64, count: int) -> i
         net = word << _SIX | lowest_one(due)
         due &= due - _ONE
         m.changed[np.uint64(count)] = net
-        count += np.int64((m.tables[net] >> np.uint64(m.rows[net]) ^ m.values[net]) & _ONE)
+        count += (m.tables[net] >> np.uint64(m.rows[net])) & _ONE != m.values[net]
     return count
 
 
@@ -152,7 +152,7 @@ def _settle(m: _Machine) -> None:
         # Cells in one word seldom feed each other; if they do, the word comes round again.
         while m.stale[word] & m.members[cells, word]:
             due = m.stale[word] & m.members[cells, word]
-            for position in range(_find_changes(m, word, due, 0)):
+            for position in range(_find_changes(m, np.uint64(word), due, 0)):
                 _flip(m, np.uint64(m.changed[position]))
 
 
@@ -163,7 +163,7 @@ def _clock(m: _Machine, clock: int) -> bool:
     for word in range(m.spans[clock, 0], m.spans[clock, 1]):
         due = m.stale[word] & m.members[clock, word]
         if due:
-            count = _find_changes(m, word, due, count)
+            count = _find_changes(m, np.uint64(word), due, count)
     seen = False
     for position in range(count):
         seen |= _flip_source(m, np.uint64(m.changed[position]))

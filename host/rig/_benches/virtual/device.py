@@ -65,7 +65,7 @@ class Device:
             np.array([pin, self._board_edge, self._kernel_edge], np.int32), list(map(len, times))
         )[np.argsort(np.concatenate(times), kind="stable")]
         tx = self.engine.run(steps, probe=self._netlist.port("uart_tx_o"))
-        return tx[steps == self._board_edge]
+        return np.compress(steps == self._board_edge, tx)
 
     def outlook(self) -> Outlook:
         """What follows while the board's domain is at rest and the link silent."""
