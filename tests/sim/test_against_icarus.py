@@ -1,0 +1,78 @@
+import numpy as np
+import pytest
+
+from rig._benches.virtual.design import KERNEL_CLOCK
+from rig._benches.virtual.model import SPARTAN6
+from rig._cores.catalogue import find_core
+from rig._netlist.draft import Draft, Driver
+from rig._netlist.netlist import Kind
+from rig._sim.delays import DelayModel, draw_delays
+from rig._sim.timed import TimedEngine
+from rig._sim.zero_delay import ZeroDelayEngine
+from tests import needs
+from tests.sim import icarus
+from tests.sim.running import kernel_edges, start_run
+
+
+def compare(engine, model, cycles, folder):
+    needs.tool("iverilog", "iverilog")
+    netlist = engine.netlist
+    delays = draw_delays(netlist, model)
+    clock = netlist.port(KERNEL_CLOCK)
+    text = icarus.delayed_verilog(netlist, delays, engine.values, clock, cycles)
+    icarus.compile_verilog(text, folder)
+    ours = TimedEngine(netlist, delays).replay(engine.trace(kernel_edges(engine, cycles)))
+    np.testing.assert_array_equal(ours.total, icarus.run_compiled(folder))
+    return ours
+
+
+def random_netlist(seed, registers=40, cells=300):
+    rng = np.random.default_rng(seed)
+    draft = Draft()
+    clock = draft.drive(draft.wire(), Driver(Kind.INPUT))
+    draft.ports[KERNEL_CLOCK] = [clock]
+    state = [draft.wire() for _ in range(registers)]
+    wires = [1, *state]
+    for _ in range(cells):
+        pins = rng.choice(wires[-80:], rng.integers(1, 7)).tolist()
+        table = int.from_bytes(rng.bytes(8))
+        kind = Kind.LUT if rng.random() < 0.9 else Kind.CARRY
+        wires.append(draft.drive(draft.wire(), Driver(kind, tuple(pins), table)))
+    # A twisted ring keeps the state moving, whatever the random logic does.
+    for index, wire in enumerate(state):
+        pins = (state[index - 1], int(rng.choice(wires)) if index % 4 else int(index == 0))
+        draft.drive(wire, Driver(Kind.REGISTER, pins, 0b0110, clock, int(rng.integers(2))))
+    return draft.finish()
+
+
+@pytest.mark.parametrize(
+    ("seed", "least", "spread", "narrowest"),
+    [(1, 5, 35, 2), (2, 0, 3, 1), (3, 2, 6, 4), (4, 1, 0, 3), (5, 3, 60, 9)],
+)
+def test_random_logic_toggles_as_under_icarus(seed, least, spread, narrowest, tmp_path):
+    netlist = random_netlist(seed)
+    engine = ZeroDelayEngine(netlist, {netlist.port(KERNEL_CLOCK): 1})
+    model = DelayModel(least=least, spread=spread, narrowest_pulse=narrowest, seed=seed)
+    toggles = compare(engine, model, 150, tmp_path)
+    assert toggles.total.sum() > toggles.useful.sum() > 1000
+
+
+@pytest.mark.slow
+def test_morus_in_its_harness_toggles_as_under_icarus(tmp_path):
+    session, _ = start_run(find_core("morus-unrolled5"))
+    toggles = compare(session.board.device.engine, SPARTAN6.delays, 70, tmp_path)
+    assert toggles.total.sum() > 1.2 * toggles.useful.sum()
+
+
+def test_useful_toggles_are_those_without_delays():
+    netlist = random_netlist(6)
+    engine = ZeroDelayEngine(netlist, {netlist.port(KERNEL_CLOCK): 1})
+    twin = ZeroDelayEngine(netlist, {netlist.port(KERNEL_CLOCK): 1})
+    expected = np.zeros(len(netlist), dtype=int)
+    for _ in range(100):
+        before = twin.values.copy()
+        twin.run(kernel_edges(twin, 1))
+        expected += before != twin.values
+    timed = TimedEngine(netlist, draw_delays(netlist, SPARTAN6.delays))
+    toggles = timed.replay(engine.trace(kernel_edges(engine, 100)))
+    np.testing.assert_array_equal(toggles.useful, expected)

@@ -1,0 +1,85 @@
+import numpy as np
+import pytest
+
+from rig._base.errors import RigError
+from rig._netlist.linker import link
+from rig._netlist.netlist import Kind
+from rig._netlist.yosys import map_module
+from rig._sim.zero_delay import ZeroDelayEngine
+
+PORTS = "module top (input clk, input [7:0] a, input [7:0] b, output reg [7:0] y);\n"
+
+
+def netlist_of(body, name="top.v"):
+    return link(map_module("top", {name: f"{PORTS}{body}\nendmodule\n".encode()}))
+
+
+def outputs(netlist, inputs):
+    clock = netlist.port("clk")
+    engine = ZeroDelayEngine(netlist, {clock: 1})
+    for a, b in inputs:
+        engine.load_number(netlist.ports["a"], a)
+        engine.load_number(netlist.ports["b"], b)
+        engine.run(np.array([engine.edge(clock)], dtype=np.int32))
+        yield engine.number(netlist.ports["y"])
+
+
+INPUTS = np.random.default_rng(1).integers(0, 256, (300, 2)).tolist()
+
+
+def test_a_carry_chain_subtracts_from_its_initial_value():
+    netlist = netlist_of("initial y = 8'h5a; always @(posedge clk) y <= y - a;")
+    assert Kind.CARRY in netlist.kinds
+    expected = (0x5A - np.cumsum([a for a, _ in INPUTS])) % 256
+    assert list(outputs(netlist, INPUTS)) == expected.tolist()
+
+
+def test_resets_and_enables_keep_their_priority():
+    netlist = netlist_of("""
+        always @(posedge clk) if (b[0]) y[3:0] <= 4'h9; else if (!b[1]) y[3:0] <= a[3:0];
+        always @(posedge clk) if (b[2]) y[7:4] <= !b[3] ? 4'h6 : a[7:4];""")
+    low = high = 0
+    for (a, b), y in zip(INPUTS, outputs(netlist, INPUTS), strict=True):
+        low = 9 if b & 1 else low if b & 2 else a & 15
+        high = high if not b & 4 else a >> 4 if b & 8 else 6
+        assert y == high << 4 | low
+
+
+def test_a_memory_becomes_distributed_ram():
+    netlist = netlist_of("""
+        reg [7:0] memory [0:63];
+        integer i;
+        initial for (i = 0; i < 64; i = i + 1) memory[i] = i;
+        always @(posedge clk) if (a[7]) memory[a[5:0]] <= b;
+        always @* y = memory[b[5:0]];""")
+    assert np.sum(netlist.kinds == Kind.RAM_OUTPUT) == 16
+    memory = list(range(64))
+    for (a, b), y in zip(INPUTS, outputs(netlist, INPUTS), strict=True):
+        if a >> 7:
+            memory[a % 64] = b
+        assert y == memory[b % 64]
+
+
+@pytest.mark.parametrize(
+    ("body", "message"),
+    [
+        ("always @* if (a[0]) y = b;", r"a latch \(top\.v:2\), driving 'y'"),
+        ("wire [7:0] ring = (ring & a) ^ b;\nalways @* y = ring;", r"loop through .*top\.v:\d"),
+        ("always @(negedge clk) y <= a;", r"falling-edge clock \(top\.v:2\)"),
+        (
+            "wire q; magic m (.o(q)); always @* y = q; endmodule\n"
+            "(* blackbox *) module magic (output o);",
+            r"cell of type magic \(top\.v:2\)",
+        ),
+        ("always @* y = a +;", r"top\.v:2.*syntax error"),
+        ("absent u (.a(a));", r"absent.*not part of the design"),
+    ],
+)
+def test_what_cannot_be_simulated_is_refused_by_name_and_line(body, message):
+    with pytest.raises(RigError, match=message):
+        netlist_of(body)
+
+
+def test_a_file_name_stays_out_of_the_script():
+    netlist = netlist_of("always @* y = a;", name="my core; exec -- false #.v")
+    assert list(outputs(netlist, [(7, 0)])) == [7]
