@@ -81,6 +81,11 @@ def test_the_command_shown_repeats_the_settings_exactly(run):
     }
 
 
+def test_the_command_shown_reaches_a_core_given_as_a_folder(run):
+    stored(result(), core="my core", manifest="/hdl/my core/core.toml")
+    assert "rig measure --core '/hdl/my core/core.toml' " in run("show", "1").out
+
+
 def test_empty_is_given_per_operation(run):
     stored(result("empty", bits_per_op=None, energy_per_bit_j=None))
     assert "empty (set-up and tag): 2.6 nJ/op dynamic energy" in run("show", "1").out

@@ -47,3 +47,21 @@ def test_a_folder_is_a_core_named_after_it(tmp_path, content):
 def test_a_wrong_manifest_is_explained(tmp_path, content, message):
     with pytest.raises(UsageError, match=message):
         core_from(tmp_path, content)
+
+
+def test_only_a_core_given_by_path_keeps_its_manifest(tmp_path, monkeypatch):
+    core = core_from(tmp_path, MANIFEST)
+    assert core.manifest == str(tmp_path.resolve() / "my core" / "core.toml")
+    monkeypatch.chdir(tmp_path / "my core")
+    assert find_core(".").manifest == core.manifest
+    assert find_core(core.manifest).name == "my core"
+    assert find_core("morus-iterated").manifest is None
+
+
+def test_a_linked_manifest_belongs_to_the_folder_of_the_link(tmp_path):
+    shared = core_from(tmp_path, MANIFEST)
+    folder = tmp_path.resolve() / "other"
+    folder.mkdir()
+    (folder / "core.toml").symlink_to(shared.manifest)
+    core = find_core(find_core(folder).manifest)
+    assert (core.name, core.sources) == ("other", (folder / "mine.v",))

@@ -49,6 +49,12 @@ def test_csv_keeps_every_digit_and_tells_the_mode_from_the_point():
     assert len(set(as_csv.COLUMNS)) == len(as_csv.COLUMNS)
 
 
+def test_csv_tells_a_users_core_from_a_built_in_one_of_the_same_name():
+    own = draft(results=(result(points=(point(),)),), manifest="/hdl/core.toml")
+    rows = rows_of(own, draft(results=own.results))
+    assert [row["manifest"] for row in rows] == ["/hdl/core.toml", ""]
+
+
 def test_the_row_of_a_failed_point_has_no_energy():
     good, bad = rows_of(draft(results=(result(points=(point(), failed_point())),)))
     assert good["energy_per_bit_j"]

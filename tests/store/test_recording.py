@@ -39,6 +39,11 @@ def test_a_long_seed_a_local_time_and_numpy_numbers_keep_their_values():
     assert (loaded.settings, loaded.started_at, loaded.results[0].rounds) == (settings, local, 6)
 
 
+def test_a_folder_whose_name_is_not_unicode_is_stored():
+    loaded = stored(core="caf\udce9", manifest="/caf\udce9/core.toml")
+    assert (loaded.core, loaded.manifest) == (r"caf\udce9", r"/caf\udce9/core.toml")
+
+
 def test_rounds_come_back_bit_for_bit_in_the_order_taken():
     odd = np.array([np.nan, -0.0, 5e-324, np.inf])
     quad = round_().quads[0]

@@ -110,6 +110,7 @@ def test_a_planted_fault_fails_every_point_and_yields_no_energy(faulty_morus):
     done = command.run("measure", "--core", faulty_morus, "--mode", "encrypt", "--json")
     printed = json.loads(done.stdout)
     assert (done.returncode, printed["status"]) == (1, "failed")
+    assert printed["manifest"] == str(faulty_morus.resolve() / "core.toml")
     (result,) = printed["results"]
     assert (result["outcome"], result["energy_per_op_j"]) == ("failed", None)
     assert [(p["outcome"], p["dynamic_w"]) for p in result["points"]] == [("failed", None)] * 3

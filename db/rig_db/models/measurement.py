@@ -32,6 +32,7 @@ class MeasurementRow(Base):
     id: Mapped[int] = mapped_column(ID, primary_key=True)
     uuid: Mapped[UUID] = mapped_column(unique=True)  # its identity outside this database
     core: Mapped[str] = mapped_column(index=True)
+    manifest: Mapped[str | None]
     algorithm: Mapped[str] = mapped_column(index=True)
     provenance: Mapped[str] = mapped_column(index=True)
     bench: Mapped[str] = mapped_column(index=True)

@@ -111,6 +111,7 @@ class Measurement:
 
     id: int
     core: str
+    manifest: str | None = None  # its absolute path, for a core that was not given by name
     algorithm: str
     provenance: Provenance
     bench: str

@@ -1,6 +1,7 @@
 """Finding a core by name or path."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 
 from rig._base.errors import unknown_name
@@ -21,7 +22,12 @@ def find_core(name_or_path: str | Path) -> Core:
     path = Path(name_or_path)
     # Unlike Path.is_dir, this is false rather than an error for a name too long to be a path.
     if os.path.isdir(name_or_path):  # noqa: PTH112
-        return read_core(path / MANIFEST_NAME)
+        return _read_own(path / MANIFEST_NAME)
     if path.suffix.lower() == ".toml":
-        return read_core(path)
+        return _read_own(path)
     raise unknown_name("core", str(name_or_path), built_in, "`rig cores` lists them all.")
+
+
+def _read_own(path: Path) -> Core:
+    # A manifest that is a link is not followed, since its sources lie beside the link.
+    return replace(read_core(path), manifest=str(path.parent.resolve() / path.name))

@@ -50,6 +50,7 @@ class Core:
     sources: tuple[Path, ...]
     parameters: dict[str, int]
     modes: tuple[Mode, ...]
+    manifest: str | None = None  # its absolute path, if the core was not found by name
 
     def bits_per_op(self, mode: Mode) -> int | None:
         return None if mode == "empty" else 8 * self.algorithm.block_bytes
@@ -84,7 +85,7 @@ def read_core(path: Path) -> Core:
     if len({source.name for source in sources}) < len(sources):
         raise UsageError(f"{where}: two sources have the same file name; rename or drop one.")
     return Core(
-        name=path.resolve().parent.name if path.name == MANIFEST_NAME else path.stem,
+        name=path.parent.resolve().name if path.name == MANIFEST_NAME else path.stem,
         description=manifest.description,
         algorithm=algorithm,
         interface=manifest.interface,

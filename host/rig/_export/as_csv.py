@@ -24,7 +24,7 @@ COLUMNS = (
     *("point_total_energy_per_bit_j", "point_total_energy_per_op_j"),
     *("bench", "device", "meter", "rail", "nominal_v", "copies", "seed", "started_at"),
     *("build", "fmax_hz", "luts", "registers", "area"),
-    *("model", "model_error_factor", "caveats", "warnings", "budget", "error"),
+    *("model", "model_error_factor", "caveats", "warnings", "budget", "error", "manifest"),
 )
 
 _OF_MODE = [field.name for field in fields(ModeResult) if field.name != "points"]
@@ -65,6 +65,7 @@ def _conditions(measurement: Measurement) -> dict[str, object]:
     return {
         "id": measurement.id,
         "core": measurement.core,
+        "manifest": measurement.manifest,
         "algorithm": measurement.algorithm,
         "provenance": measurement.provenance,
         "status": measurement.status,

@@ -27,6 +27,11 @@ def from_row(kind: type[Value], row: Base, /, **given: object) -> Value:
     return kind(**copied | given)
 
 
+def storable(text: str) -> str:
+    """`text` as valid Unicode, which a file name need not be."""
+    return text.encode(errors="backslashreplace").decode()
+
+
 def _plain(value: Any) -> Any:
     # The SQLite driver would store a NumPy integer as a blob.
     return value.item() if hasattr(value, "item") else value

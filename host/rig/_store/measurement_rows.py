@@ -10,7 +10,7 @@ from rig._base.results import (
     Settings,
     SkippedFrequency,
 )
-from rig._store.fields import from_row, to_row
+from rig._store.fields import from_row, storable, to_row
 from rig_db.models import (
     AreaRow,
     BuildRow,
@@ -27,7 +27,8 @@ from rig_db.models import (
 def running_row(draft: Measurement) -> MeasurementRow:
     """The row of a run that is about to begin: what is known before the first round."""
     return MeasurementRow(
-        core=draft.core,
+        core=storable(draft.core),
+        manifest=draft.manifest and storable(draft.manifest),
         algorithm=draft.algorithm,
         provenance=draft.provenance,
         bench=draft.bench,

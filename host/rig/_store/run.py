@@ -11,6 +11,7 @@ from rig._base.paths import home
 from rig._base.records import Round
 from rig._base.results import Measurement, ModeResult, RunStatus
 from rig._base.units import format_si
+from rig._store.fields import storable
 from rig._store.liveness import holding
 from rig._store.measurement_rows import result_row, running_row
 from rig._store.round_rows import round_row
@@ -47,8 +48,7 @@ class Run:
             status, error = "failed", f"{type(cause).__name__}: {cause}"
         else:
             status, error = "interrupted", self._failure
-        # A message may quote a file name that is not valid Unicode.
-        error = error and error.encode(errors="backslashreplace").decode()
+        error = error and storable(error)
         with self._database.writing() as session:
             queries.end_run(session, self.id, status, error, at=datetime.now(UTC))
 

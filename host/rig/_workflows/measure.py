@@ -65,6 +65,7 @@ def measure(
         draft = Measurement(
             id=0,
             core=found.name,
+            manifest=found.manifest,
             algorithm=found.algorithm.name,
             provenance=chosen.provenance,
             bench=chosen.name,

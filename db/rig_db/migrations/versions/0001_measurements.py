@@ -15,6 +15,7 @@ def upgrade() -> None:
         sa.Column("id", ID, nullable=False),
         sa.Column("uuid", sa.Uuid(), nullable=False),
         sa.Column("core", sa.Text(), nullable=False),
+        sa.Column("manifest", sa.Text(), nullable=True),
         sa.Column("algorithm", sa.Text(), nullable=False),
         sa.Column("provenance", sa.Text(), nullable=False),
         sa.Column("bench", sa.Text(), nullable=False),

@@ -9,7 +9,7 @@ from rig._base.results import Measurement
 def command_line(measurement: Measurement) -> str:
     settings = measurement.settings
     options = {
-        "--core": measurement.core,
+        "--core": measurement.manifest or measurement.core,
         "--bench": measurement.bench,
         "--freq": ",".join(_exactly(hertz, -6) for hertz in settings.frequencies_hz),
         "--mode": ",".join(settings.modes),
