@@ -32,11 +32,11 @@ def measure(
     ] = "1%",
     seed: Annotated[
         int | None,
-        typer.Option(metavar="N", min=0, help="Seed for keys, order and simulated noise."),
+        typer.Option(metavar="N", help="Seed for keys, order and simulated noise."),
     ] = None,
     copies: Annotated[
         int,
-        typer.Option(metavar="N", min=1, help="Copies of the kernel, to lift it above the noise."),
+        typer.Option(metavar="N", help="Copies of the kernel, to lift it above the noise."),
     ] = 1,
     time_limit: Annotated[
         float | None,
