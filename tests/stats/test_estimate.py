@@ -107,7 +107,7 @@ def test_negative_power_is_a_failure():
     assert warned(result, "polarity")
 
 
-@pytest.mark.parametrize(("copies", "advice"), [(1, "--copies 4."), (2, "--copies 8 instead of 2")])
+@pytest.mark.parametrize(("copies", "advice"), [(1, "--copies 4."), (2, "more --copies than 2.")])
 def test_signal_lost_in_the_noise_gives_a_bound_and_advice(copies, advice):
     result = SyntheticBench(frequencies_hz=(50e3, 100e3), copies=copies).measure()
     assert (result.outcome, result.rounds) == ("below_noise", 5)
@@ -124,6 +124,21 @@ def test_one_slow_point_is_lost_without_harm_to_the_rest():
     assert result.energy_per_op_j / TRUE_J == pytest.approx(1, abs=0.02)
     assert result.linearity == "linear"
     assert warned(result, "At 100 kHz")
+
+
+def test_points_lost_in_the_noise_do_not_vouch_for_linearity():
+    result = SyntheticBench(frequencies_hz=(10e3, 100e3, 100e6)).measure()
+    assert [p.outcome for p in result.points] == ["below_noise", "below_noise", "ok"]
+    assert result.linearity == "unchecked"
+    assert warned(result, "fewer than two different clocks")
+
+
+def test_the_bound_of_a_prediction_carries_the_models_error():
+    bench = SyntheticBench(frequencies_hz=(100e3,))
+    rounds = bench.rounds()
+    prediction = Prediction(name="m", error_factor=2.0, basis="", caveats=(), constants={})
+    plain, predicted = bench.estimate(rounds), bench.estimate(rounds, prediction=prediction)
+    assert predicted.upper_bound_per_bit_j / plain.upper_bound_per_bit_j == pytest.approx(2)
 
 
 def test_steps_without_noise_enter_the_budget():

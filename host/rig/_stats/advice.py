@@ -8,6 +8,10 @@ BOARD_INPUT = (
     "core-rail figures."
 )
 ONE_FREQUENCY = "Linearity is unchecked with one frequency: give --freq two or more."
+ONE_CLEAR_FREQUENCY = (
+    "Linearity is unchecked, since fewer than two different clocks stand clear of the noise: give "
+    "--freq two or more faster ones."
+)
 ONE_ROUND = "One round gives no interval, so no energy is reported: measure again."
 NEGATIVE = (
     "The rail drew clearly less power running than idle: check the meter's polarity, that it "
@@ -57,8 +61,9 @@ def non_linear(asked_hz: float, offset: float) -> str:
 def out_of_time(taken: int, wanted: int, settings: Settings) -> str:
     return (
         f"The time limit of {settings.time_limit_s:g} s allowed {taken} of the {wanted} rounds "
-        f"that a precision of {100 * settings.precision:g}% needs: ask for a looser --precision, "
-        f"or raise the signal with a faster clock or {_more_copies(settings)}."
+        f"that a precision of {100 * settings.precision:g}% needs: ask for a looser --precision "
+        "or a longer --time-limit, or raise the signal with a faster clock or "
+        f"{_more_copies(settings)}."
     )
 
 
@@ -67,9 +72,7 @@ def cut_short(taken: int, wanted: int) -> str:
 
 
 def _more_copies(settings: Settings) -> str:
-    if settings.copies == 1:
-        return "--copies 4"
-    return f"--copies {4 * settings.copies} instead of {settings.copies}"
+    return "--copies 4" if settings.copies == 1 else f"more --copies than {settings.copies}"
 
 
 def _hertz(value: float) -> str:

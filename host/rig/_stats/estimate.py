@@ -8,7 +8,7 @@ from rig._base.records import Instrument, Round
 from rig._base.results import ModeResult, Point, Prediction, Settings
 from rig._stats import advice
 from rig._stats.budget import budget, expanded_uncertainty
-from rig._stats.line import Fit, lack_of_fit
+from rig._stats.line import Fit, distinct, lack_of_fit
 from rig._stats.noise_floor import energy_signal, resolution_w
 from rig._stats.points import failed_points, measured_point, mismatched_points, per_bit
 from rig._stats.readings import read_round
@@ -51,7 +51,7 @@ def estimate(
         )
         for i in range(len(table.asked_hz))
     ]
-    fit = lack_of_fit(table.operations_per_s, table.dynamic_w, step_w) if resolved else None
+    fit = _fit(table, points, step_w) if resolved else None
     wanted = rounds_wanted(readings, instrument, settings.precision)
     warnings = (
         *_failures(mismatched + points),
@@ -81,7 +81,7 @@ def estimate(
         points=_by_frequency(points + mismatched),
     )
     if fit is None:
-        bound_j = signal.upper_bound / copies
+        bound_j = signal.upper_bound / copies * (prediction.error_factor if prediction else 1)
         return replace(
             result,
             upper_bound_per_op_j=bound_j,
@@ -98,6 +98,15 @@ def estimate(
         linearity=fit.linearity,
         budget=terms,
     )
+
+
+def _fit(table: Table, points: list[Point], step_w: float) -> Fit:
+    """A point lost in the noise can show a bend, but cannot vouch for the line."""
+    fit = lack_of_fit(table.operations_per_s, table.dynamic_w, step_w)
+    clear_hz = [point.frequency_hz for point in points if point.outcome == "ok"]
+    if fit.linearity == "linear" and not distinct(clear_hz):
+        return fit._replace(linearity="unchecked")
+    return fit
 
 
 def _failed(rounds: Sequence[Round], bits_per_op: int | None, points: list[Point]) -> ModeResult:
@@ -128,7 +137,7 @@ def _signal_warnings(fit: Fit | None, points: list[Point], settings: Settings) -
         if point.outcome == "below_noise":
             yield advice.point_below_noise(point.asked_frequency_hz, settings)
     if fit.linearity == "unchecked":
-        yield advice.ONE_FREQUENCY
+        yield advice.ONE_FREQUENCY if len(points) == 1 else advice.ONE_CLEAR_FREQUENCY
     elif fit.linearity == "non-linear":
         yield advice.non_linear(points[fit.worst_column].asked_frequency_hz, fit.worst_offset)
 

@@ -1,6 +1,7 @@
 """The line through the origin that each round gives, and how well the points keep to it."""
 
 import math
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -31,6 +32,11 @@ def slopes(rates: Floats, watts: Floats) -> Floats:
     return result
 
 
+def distinct(rates: Sequence[float]) -> bool:
+    """Whether the board made two or more different clocks."""
+    return len(rates) > 1 and max(rates) >= _DISTINCT_RATES * min(rates)
+
+
 def lack_of_fit(rates: Floats, watts: Floats, resolution_w: float = 0.0) -> Fit:
     """Test whether the residuals repeat from round to round. The slope must not be zero.
 
@@ -39,7 +45,7 @@ def lack_of_fit(rates: Floats, watts: Floats, resolution_w: float = 0.0) -> Fit:
     Draper and Smith, "Applied Regression Analysis", on lack of fit and pure error.
     """
     rounds, columns = watts.shape
-    if rates[0].max() < _DISTINCT_RATES * rates[0].min():
+    if not distinct(rates[0].tolist()):
         return Fit("unchecked")
     lines = slopes(rates, watts)[:, None] * rates
     residuals = watts - lines
