@@ -26,7 +26,7 @@ module rig_loop #(
   output wire [39:0]       operations_o,
   output wire [39:0]       loop_cycles_o,
   output wire [39:0]       setup_cycles_o,
-  output reg  [23:0]       latency_o
+  output wire [23:0]       latency_o       // of the run's first output
 );
   reg start_q, waiting_q, check_q;
   // The cycle in which the run goes on or stops: only here may a counter's value matter.
@@ -38,6 +38,7 @@ module rig_loop #(
   wire all_done  = waiting_q && &epoch_done_i;
   wire end_run   = decide_q && epochs_o == epochs_due_i;
   wire in_loop   = running_o && !in_setup_i;
+  wire timing    = waiting_q && (in_loop || began_q) && !output_seen_q;
 
   always @(posedge clk_i) begin
     if (rst_i) begin
@@ -54,14 +55,12 @@ module rig_loop #(
   end
 
   always @(posedge clk_i) begin
-    if (rst_i || start_q) begin
-      latency_o     <= 24'd0;
+    if (rst_i || begin_run) begin
       began_q       <= 1'b0;
       output_seen_q <= 1'b0;
-    end else if (waiting_q && (in_loop || began_q) && !output_seen_q) begin
+    end else if (timing) begin
       began_q       <= 1'b1;
       output_seen_q <= output_valid_i;
-      if (!output_valid_i) latency_o <= latency_o + 24'd1;
     end
   end
 
@@ -70,6 +69,9 @@ module rig_loop #(
   );
   rig_counter #(.WIDTH(32)) u_mismatches (
     .clk_i(clk_i), .clear_i(begin_run), .count_i(decide_q && |differs_q), .value_o(mismatches_o)
+  );
+  rig_counter #(.WIDTH(24)) u_latency (
+    .clk_i(clk_i), .clear_i(begin_run), .count_i(timing && !output_valid_i), .value_o(latency_o)
   );
   rig_counter u_operations (
     .clk_i(clk_i), .clear_i(begin_run), .count_i(op_done_i), .value_o(operations_o)
