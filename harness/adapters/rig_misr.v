@@ -10,7 +10,8 @@ module rig_misr #(
   input  wire [WIDTH-1:0] data_i,
   output reg  [WIDTH-1:0] value_o
 );
-  localparam [WIDTH+31:0] TAPS = {{WIDTH{1'b0}}, 32'h04c11db7};
+  // CRC-32's taps, cut to 16 bits, would repeat a pattern after 1,365 steps.
+  localparam [WIDTH+31:0] TAPS = {{WIDTH{1'b0}}, WIDTH == 16 ? 32'h100b : 32'h04c11db7};
 
   wire [WIDTH-1:0] feedback = {WIDTH{value_o[WIDTH-1]}} & TAPS[WIDTH-1:0];
 

@@ -1,5 +1,6 @@
 // Replays a message that the host wrote, for kernels whose output cannot be their next input.
 // One operation is one message. The signature is a 32-bit MISR over all output words.
+// Once the kernel could take another message but none is left, it is draining: that is set-up.
 module rig_stream_adapter #(
   parameter integer DATA_BITS    = 32,  // at most 32
   parameter integer ADDRESS_BITS = 6    // at most 12
@@ -15,7 +16,7 @@ module rig_stream_adapter #(
 
   input  wire                    epoch_start_i,
   input  wire [23:0]             epoch_operations_i,
-  input  wire [ADDRESS_BITS-1:0] last_address_i,
+  input  wire [31:0]             last_address_i,
   output wire                    in_setup_o,
   output wire                    op_done_o,
   output wire                    output_valid_o,
@@ -33,10 +34,13 @@ module rig_stream_adapter #(
   reg [DATA_BITS-1:0]    message_q [0:(1 << ADDRESS_BITS) - 1];
   reg [ADDRESS_BITS-1:0] address_q, address_d;
   reg [31:0]             output_word;
-  reg                    active_q;
+  reg                    active_q, draining_q;
   wire                   all_sent, all_received;
 
-  wire taken = kernel_valid_o && kernel_ready_i;
+  wire unused_address = |last_address_i[31:ADDRESS_BITS];
+
+  wire taken    = kernel_valid_o && kernel_ready_i;
+  wire draining = all_sent && (kernel_ready_i || draining_q);
 
   rig_countdown u_sent (
     .clk_i(clk_i), .load_i(epoch_start_i), .count_i(epoch_operations_i),
@@ -64,15 +68,16 @@ module rig_stream_adapter #(
   end
 
   always @(posedge clk_i) begin
-    active_q  <= !rst_i && (epoch_start_i || (active_q && !all_received));
-    address_q <= address_d;
+    active_q   <= !rst_i && (epoch_start_i || (active_q && !all_received));
+    draining_q <= active_q && draining;
+    address_q  <= address_d;
     if (epoch_start_i || taken) kernel_data_o <= message_q[address_d];
   end
 
   assign kernel_valid_o = active_q && !all_sent;
-  assign kernel_last_o  = address_q == last_address_i;
+  assign kernel_last_o  = address_q == last_address_i[ADDRESS_BITS-1:0];
   assign output_valid_o = active_q && kernel_valid_i;
   assign op_done_o      = output_valid_o && kernel_last_i;
-  assign in_setup_o     = !active_q || all_received;
+  assign in_setup_o     = !active_q || all_received || draining;
   assign epoch_done_o   = !active_q;
 endmodule

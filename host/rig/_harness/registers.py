@@ -7,6 +7,8 @@ from rig._base.records import Mode
 MAGIC = int.from_bytes(b"RIG")
 PROTOCOL_VERSION = 1
 MOST_COPIES = 64
+MOST_ROW_WORDS = 64  # of operands, and of a result
+MOST_MESSAGE_WORDS = 4096
 MOST_EPOCHS = 2**32 - 1
 MOST_EPOCH_OPERATIONS = 2**24 - 1
 MOST_CYCLES = 2**40 - 1

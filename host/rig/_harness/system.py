@@ -11,12 +11,13 @@ from dataclasses import dataclass
 from string import Template
 
 from rig._base.cache import digest
+from rig._base.errors import UsageError
 from rig._base.paths import data_root
 from rig._cores.core import Core
 from rig._harness.adapters import adapter_for
 from rig._harness.adapters.base import Wiring
 from rig._harness.driver import Identity
-from rig._harness.registers import word_count
+from rig._harness.registers import MOST_ROW_WORDS, word_count
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,11 @@ def generate_system(core: Core, *, copies: int, board_clock_hz: int, uart_diviso
     adapter = adapter_for(core)
     wiring = adapter.wiring
     result_words = word_count(adapter.result_bytes)
+    if max(adapter.operand_words, result_words) > MOST_ROW_WORDS:
+        raise UsageError(
+            f"{core.algorithm.name} has more than the {4 * MOST_ROW_WORDS} bytes of operands "
+            "that the harness holds."
+        )
     root = data_root() / "harness"
     harness = {path.name: path.read_bytes() for path in sorted(root.rglob("*.v"))}
     harness["rig_system.v"] = _fill(

@@ -97,5 +97,6 @@ class Adapter(ABC, Generic[A]):
 
 def misr_step(value: int, bits: int, data: int = 0) -> int:
     """One step of `rig_misr.v`."""
-    feedback = 0x04C11DB7 if value >> (bits - 1) else 0
+    taps = 0x100B if bits == 16 else 0x04C11DB7
+    feedback = taps if value >> (bits - 1) else 0
     return (value << 1 ^ feedback ^ data) & ((1 << bits) - 1)

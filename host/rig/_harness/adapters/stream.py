@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
+from rig._base.errors import UsageError
 from rig._base.records import Mode
 from rig._ciphers.kinds import StreamCipher, Vector, blocks
 from rig._harness.adapters.base import Adapter, Check, KernelPort, Operands, Wiring, misr_step
 from rig._harness.driver import Harness
-from rig._harness.registers import Offset
+from rig._harness.registers import MOST_MESSAGE_WORDS, Offset
 
 
 class StreamAdapter(Adapter[StreamCipher]):
@@ -26,7 +27,13 @@ class StreamAdapter(Adapter[StreamCipher]):
     def wiring(self) -> Wiring:
         cipher = self.algorithm
         bits = 8 * cipher.word_bytes
-        address_bits = max((cipher.block_bytes // cipher.word_bytes - 1).bit_length(), 1)
+        words, rest = divmod(cipher.block_bytes, cipher.word_bytes)
+        if bits > 32 or rest or words > MOST_MESSAGE_WORDS:
+            raise UsageError(
+                f"{cipher.name} does not fit the stream adapter, which holds up to "
+                f"{MOST_MESSAGE_WORDS} whole words of at most 32 bits."
+            )
+        address_bits = max((words - 1).bit_length(), 1)
         return Wiring(
             "rig_stream_adapter",
             {"DATA_BITS": bits, "ADDRESS_BITS": address_bits},
@@ -35,7 +42,7 @@ class StreamAdapter(Adapter[StreamCipher]):
                 "message_write_i": "message_write[copy]",
                 "message_address_i": f"bus_offset[{address_bits - 1}:0]",
                 "message_data_i": f"bus_data[{bits - 1}:0]",
-                "last_address_i": f"operand_last_address[{address_bits - 1}:0]",
+                "last_address_i": "operand_last_address",
             },
             {
                 "key_i": KernelPort("input", 8 * cipher.key_bytes, expression="operand_key"),
@@ -50,7 +57,8 @@ class StreamAdapter(Adapter[StreamCipher]):
         )
 
     def _words(self, text: bytes) -> list[int]:
-        return [int.from_bytes(word) for word in blocks(text, self.algorithm.word_bytes)]
+        size = self.algorithm.word_bytes
+        return [int.from_bytes(word.ljust(size, b"\0")) for word in blocks(text, size)]
 
     def _compress(self, output: bytes, repeats: int) -> bytes:
         signature = 0
