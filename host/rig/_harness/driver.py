@@ -33,7 +33,7 @@ class Harness:
         self.link = link
         self.identity = expected
         self._timer = timer
-        self._board_clock_hz = self._check_identity()
+        self.board_clock_hz = self._check_identity()
         # A board that restarts forgets this, and so does one that another program takes over.
         self._session = secrets.randbelow(2**32 - 1) + 1
         link.write(Register.SESSION, [self._session])
@@ -64,6 +64,8 @@ class Harness:
 
     def set_clock_running(self, running: bool) -> None:
         self.link.write(Register.CONTROL, [Control.CLOCK_ENABLE if running else 0])
+        # Idle windows end here, and no run need follow to show that the board restarted in one.
+        self._status()
 
     def write(self, offset: Offset, words: Sequence[int], copy: int = 0) -> None:
         self.link.write(copy_address(copy, offset), words)
@@ -73,6 +75,11 @@ class Harness:
         return registers.from_words(words, size)
 
     def start(self, mode: Mode, epoch_operations: int, epochs: int) -> None:
+        # The harness would take a count that is zero or too wide for another one.
+        if not 1 <= epoch_operations <= registers.MOST_EPOCH_OPERATIONS:
+            raise ValueError(f"an epoch cannot have {epoch_operations} operations")
+        if not 1 <= epochs <= registers.MOST_EPOCHS:
+            raise ValueError(f"a run cannot have {epochs} epochs")
         command = registers.command_word(mode)
         self.link.write(Register.EPOCH_OPERATIONS, [epoch_operations, epochs, command])
 
@@ -93,7 +100,7 @@ class Harness:
         count = Register.BOARD_CYCLES + 2 - Register.SESSION
         words = dict(enumerate(self.link.read(Register.SESSION, count), Register.SESSION))
         if self._checked_status(words[Register.SESSION], words[Register.STATUS]):
-            raise RigError("the counters were read during a run; wait for it to end first.")
+            raise RigError("the counters were read during a run or a reset; wait for its end.")
 
         def wide(register: Register) -> int:
             return words[register] | words[register + 1] << 32
@@ -106,7 +113,7 @@ class Harness:
             setup_cycles=wide(Register.SETUP_CYCLES),
             latency_cycles=words[Register.LATENCY],
             board_cycles=wide(Register.BOARD_CYCLES),
-            board_clock_hz=float(self._board_clock_hz),
+            board_clock_hz=float(self.board_clock_hz),
         )
 
     def _await(self, wanted: Status, timeout_s: float) -> bool:
@@ -114,23 +121,25 @@ class Harness:
         pause = _FIRST_POLL_S
         while True:
             late = self._timer.now() >= deadline
-            status = self._checked_status(*self.link.read(Register.SESSION, 2))
-            if status == wanted:
+            if self._status() == wanted:
                 return True
-            if status == Status.REFUSED:
-                raise RigError(
-                    "the harness refused a write that came during a run. "
-                    "Check that no other program uses the board."
-                )
             if late:
                 return False
             self._timer.wait(pause)
             pause = min(4 * pause, timeout_s / 4)
+
+    def _status(self) -> Status:
+        return self._checked_status(*self.link.read(Register.SESSION, 2))
 
     def _checked_status(self, session: int, status: int) -> Status:
         if session != self._session:
             raise RigError(
                 "the board was reset or taken over during the run. "
                 "Check its power, and that no other program uses it."
+            )
+        if status == Status.REFUSED:
+            raise RigError(
+                "the harness refused a write that came during a run. "
+                "Check that no other program uses the board."
             )
         return Status(status)

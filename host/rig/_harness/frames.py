@@ -31,7 +31,7 @@ def decode(stream: bytes) -> list[list[int]]:
     for stuffed in stream.split(FLAG)[1:-1]:
         body = stuffed.replace(_ESCAPED_FLAG, FLAG).replace(_ESCAPED_ESCAPE, _ESCAPE)
         if len(body) >= 8 and len(body) % 4 == 0:
-            *words, crc = struct.unpack(f"<{len(body) // 4}I", body)
-            if crc == zlib.crc32(body[:-4]):
+            *words, _crc = struct.unpack(f"<{len(body) // 4}I", body)
+            if encode(words) == FLAG + stuffed + FLAG:
                 frames.append(words)
     return frames

@@ -45,9 +45,9 @@ class HarnessWorkload:
         self._operations = LEAST_EPOCH_OPERATIONS
         self._epochs = 0
         self._ends_s = 0.0
+        self._pilot_hz = pilot_hz
 
         self.set_frequency(pilot_hz)
-        self.set_clock_running(True)
         self._draw_and_load(np.random.default_rng(0))
         pilot = self._pilot()
         setup_ops = pilot.setup_cycles * pilot.operations / pilot.loop_cycles
@@ -58,12 +58,12 @@ class HarnessWorkload:
     def load_fresh_key(self, rng: np.random.Generator) -> Stimulus:
         stimulus = self._draw_and_load(rng)
         # A kernel's time may depend on its data, so each key's epoch is timed anew.
-        self.set_clock_running(True)
         pilot = self._pilot()
         self._epoch_cycles = pilot.loop_cycles + pilot.setup_cycles
         return stimulus
 
     def set_frequency(self, hertz: float) -> None:
+        self._asked_hz = hertz
         self._frequency_hz = self._set_clock(hertz)
 
     def set_clock_running(self, running: bool) -> None:
@@ -72,7 +72,8 @@ class HarnessWorkload:
     def start(self, seconds: float) -> None:
         cycles = seconds * _RUN_MARGIN * self._frequency_hz
         epochs = math.ceil(cycles / self._epoch_cycles)
-        if epochs > registers.MOST_EPOCHS or cycles > registers.MOST_CYCLES / 2:
+        counted = max(cycles, seconds * self._harness.board_clock_hz)
+        if epochs > registers.MOST_EPOCHS or counted > registers.MOST_CYCLES / 2:
             raise RigError(f"a run of {seconds:.3g} s would overflow the counters; shorten it.")
         self._start(epochs)
         self._ends_s = self._timer.now() + epochs * self._epoch_cycles / self._frequency_hz
@@ -102,8 +103,14 @@ class HarnessWorkload:
         )
 
     def _pilot(self) -> Counters:
+        """One epoch on the pilot's clock, since the one last set may be too fast for the kernel."""
+        asked_hz = self._asked_hz
+        self.set_frequency(self._pilot_hz)
+        self.set_clock_running(True)
         self._start(1)
-        return self._collect(self._operations * MOST_CYCLES_PER_OP / self._frequency_hz)
+        counters = self._collect(self._operations * MOST_CYCLES_PER_OP / self._frequency_hz)
+        self.set_frequency(asked_hz)
+        return counters
 
     def _start(self, epochs: int) -> None:
         self._epochs = epochs
