@@ -128,9 +128,7 @@ def test_a_seed_that_cycles_is_drawn_again():
     key = b"ke"
     inputs = (number.to_bytes(2) for number in range(2**16))
     cycling = next(block for block in inputs if returns_within(64, core.algorithm, key, block))
-    lasting = next(
-        block for block in inputs if not returns_within(1000, core.algorithm, key, block)
-    )
+    lasting = next(block for block in inputs if not returns_within(400, core.algorithm, key, block))
     draws = iter([cycling, key, lasting, key])
     workload = workload_on(open_session(core), core)
     stimulus = workload.load_fresh_key(SimpleNamespace(bytes=lambda _: next(draws)))
