@@ -1,12 +1,13 @@
 """The kinds of algorithm that a kernel can implement."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Protocol
 
 from rig._base.records import MODES, Mode
 
 Vector = Mapping[str, bytes]
+Crypt = Callable[[Mode, bytes, bytes], bytes]  # a keyed block cipher: direction, tweak, block
 
 
 def xor(left: bytes, right: bytes) -> bytes:
@@ -85,6 +86,18 @@ class Aead(AuthenticatedCipher):
     def closing_block(self, ad_bytes: int, message_bytes: int) -> bytes:
         """What the kernel takes with FINAL. It must be all zeros for an empty message."""
         return b""
+
+
+class HostMode(AuthenticatedCipher):
+    """An authenticated cipher that the host runs over a block cipher's kernel."""
+
+    cipher: BlockCipher
+
+    @abstractmethod
+    def run(
+        self, crypt: Crypt, mode: Mode, nonce: bytes, ad: bytes, text: bytes
+    ) -> tuple[bytes, bytes]:
+        """The encrypted or decrypted text, and the tag that belongs to it."""
 
 
 class StreamCipher(Algorithm):

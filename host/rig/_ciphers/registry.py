@@ -5,7 +5,7 @@ import pkgutil
 from functools import cache
 
 import rig._ciphers
-from rig._ciphers.kinds import Algorithm
+from rig._ciphers.kinds import Algorithm, HostMode
 
 
 @cache
@@ -15,3 +15,8 @@ def algorithms() -> dict[str, Algorithm]:
         defined = getattr(importlib.import_module(module.name), "ALGORITHMS", ())
         found |= {algorithm.name: algorithm for algorithm in defined}
     return found
+
+
+def host_modes(cipher: Algorithm) -> list[HostMode]:
+    """The modes that the host can run over a kernel of `cipher`."""
+    return [a for a in algorithms().values() if isinstance(a, HostMode) and a.cipher is cipher]
