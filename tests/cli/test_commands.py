@@ -1,6 +1,8 @@
 import json
 from importlib.metadata import version
 
+import pytest
+
 import rig
 from tests.store.examples import bare_result, failed_point, result, stored
 
@@ -98,7 +100,7 @@ def test_verify_exits_by_its_verdict(run, workflow):
 def test_cores_are_listed(run, workflow):
     core = rig.CoreInfo(name="a", algorithm="b", description="c", modes=("empty",), bits_per_op=8)
     workflow("catalogue", cores=lambda: [core])
-    assert run("cores").words.endswith("a b 8 c")
+    assert run("cores").words == "Algorithm b, 8 bits/op a c"
     assert json.loads(run("cores", "--json").out) == [vars(core) | {"modes": ["empty"]}]
 
 
@@ -117,6 +119,17 @@ def test_export_to_a_file_prints_nothing_on_standard_output(run, tmp_path):
     assert (ran.status, ran.out) == (0, "")
     assert "Wrote 1 measurement to" in ran.err
     assert (tmp_path / "a.csv").read_text() == run("export").out
+
+
+def test_a_wrong_count_or_id_is_named(run):
+    ran = run("results", "--last", "0")
+    assert (ran.status, "the last 0 measurements" in ran.err) == (2, True)
+    stored(result())
+    for wrong in ("1", 1.0, True):
+        with pytest.raises(rig.UsageError, match=f"an integer, not {wrong!r}"):
+            rig.load(wrong)
+        with pytest.raises(rig.UsageError, match=f"an integer, not {wrong!r}"):
+            rig.results(last=wrong)
 
 
 def test_version_and_bare_command(run):

@@ -14,8 +14,8 @@ toy-iterated: SIMULATED, not measured, for Toy-6
 encrypt: 20 pJ/bit dynamic energy, simulated
   95 % range  9.6 pJ/bit to 42 pJ/bit on a real device (model error)
   Dynamic     20.12 ± 0.16 pJ/bit (95 %, scatter only), active less idle
-  Clocked     21.7 pJ/bit, with the clock tree
-  Total       29.4 pJ/bit at 50 MHz, with static power too
+  Clocked     22 pJ/bit, with the clock tree
+  Total       29 pJ/bit at 50 MHz, with static power too
   Harness     4.2 % of dynamic, not subtracted
   Run         5 rounds at 25 MHz, 50 MHz; 1 cycle/op; 128 bits/op
   Warning: The rail droops.
@@ -96,9 +96,36 @@ def test_below_the_noise_there_is_a_bound_and_a_total_but_no_figure(run):
     energies = {"upper_bound_per_bit_j": 1.21e-14, "total_energy_per_bit_j": 5e-12}
     stored(bare_result("encrypt", "below_noise", (quiet,), **energies))
     shown = run("show", "1").words
-    for fact in ("encrypt: < 13 fJ/bit", "only an upper bound", "Total 5.00 pJ/bit", "< 1.6 pJ/op"):
+    for fact in ("encrypt: < 13 fJ/bit", "only an upper bound", "Total 5.0 pJ/bit"):
         assert fact in shown
     assert "20.0 pJ/bit" not in shown
+    assert "mW < 13 fJ/bit" in shown
+    assert "J/op" not in shown
+
+
+def test_a_users_core_cannot_pass_for_a_built_in_one(run):
+    stored(result(), core="morus-iterated")
+    assert "*" not in run("results").out
+    assert "your own" not in run("show", "1").out
+    stored(result(), core="morus-iterated", manifest="/hdl/morus-iterated/core.toml")
+    assert "morus-iterated (your own core): SIM" in run("show", "2").out
+    assert "From /hdl/morus-iterated/core.toml" in run("show", "2").out
+    listed = run("results").words
+    assert listed.count("morus-iterated*") == 1
+    assert "* From your own manifest" in listed
+
+
+@pytest.mark.parametrize(
+    ("algorithm", "mode", "said"),
+    [
+        ("ascon128", "decrypt", True),
+        ("ascon128", "empty", False),
+        ("joltik-bc-128", "encrypt", False),
+    ],
+)
+def test_blocks_of_an_authenticated_cipher_leave_out_the_tag(run, algorithm, mode, said):
+    stored(result(mode), algorithm=algorithm)
+    assert ("leave out set-up and tag" in run("show", "1").words) == said
 
 
 def test_a_failed_mode_shows_its_cause_and_no_energy(run):

@@ -24,6 +24,20 @@ def test_the_name_picks_the_format_unless_one_is_given(folder):
     assert [path.name for path in folder.iterdir()] == ["a.json"]
 
 
+@pytest.mark.parametrize("name", ["a.tex", "a.XLSX", "a.csv.gz"])
+def test_a_name_that_suggests_another_format_needs_one_given(folder, name):
+    with pytest.raises(rig.UsageError, match="--format"):
+        rig.export(folder / name)
+    assert not list(folder.iterdir())
+    rig.export(folder / name, format="csv")
+
+
+@pytest.mark.parametrize("name", ["a", "a.txt", "a.2024-05-06"])
+def test_a_name_that_suggests_no_format_gets_csv(folder, name):
+    rig.export(folder / name)
+    assert (folder / name).read_text().startswith("id,core,")
+
+
 def test_a_write_that_stops_halfway_leaves_the_old_file(folder):
     def write(path):
         with replacing(path) as stream:

@@ -12,7 +12,7 @@ from rig._cli.text import counted, printable
 def export(
     format: Annotated[
         str | None,
-        typer.Option(metavar="csv|json", help="By default CSV, or JSON if FILE ends in .json."),
+        typer.Option(metavar="csv|json", help="By default what FILE ends in, or else CSV."),
     ] = None,
     output: Annotated[
         str | None,

@@ -40,7 +40,11 @@ def measure(
     ] = 1,
     time_limit: Annotated[
         float | None,
-        typer.Option(metavar="SECONDS", help="The most bench time to spend on each mode."),
+        typer.Option(
+            metavar="SECONDS",
+            help="The most bench time to spend on each mode. "
+            "The first five rounds always run, however long they take.",
+        ),
     ] = None,
     json: Json = False,
 ) -> None:

@@ -10,7 +10,7 @@ from rig._export.as_json import dumps
 
 def results(
     last: Annotated[
-        int | None, typer.Option(metavar="N", min=1, help="Only the N newest measurements.")
+        int | None, typer.Option(metavar="N", help="Only the N newest measurements.")
     ] = None,
     json: Json = False,
 ) -> None:

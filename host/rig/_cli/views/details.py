@@ -40,7 +40,7 @@ def _points(page: Page, measurement: Measurement, result: ModeResult) -> None:
     )
     page.table(
         ["Clock", "Gated", "Idle", "Active", "Dynamic power", "Dynamic energy"],
-        [_point(point) for point in result.points],
+        [_point(point, result.bits_per_op) for point in result.points],
         indent=_INDENT,
     )
     facts = [
@@ -58,19 +58,18 @@ def _points(page: Page, measurement: Measurement, result: ModeResult) -> None:
         page.text(f"Dynamic energy {format_si(result.energy_per_op_j, 'J/op')}", lead=_INDENT)
 
 
-def _point(point: Point) -> list[str]:
+def _point(point: Point, bits: int | None) -> list[str]:
     if point.outcome == "failed":
         return [hertz(point.asked_frequency_hz), *[MISSING] * 4, "failed"]
     powers = [quantity(watts, "W", 4) for watts in (point.gated_w, point.idle_w, point.active_w)]
     watts = point.dynamic_w
     dynamic = MISSING if watts is None else plus_minus(watts, point.dynamic_ci95_w, "W")
+    unit = "J/bit" if bits else "J/op"
     if point.outcome == "below_noise":
         bound = point.upper_bound_per_op_j
-        energy = "below the noise" if bound is None else at_most(bound, "J/op")
-    elif point.energy_per_bit_j is not None:
-        energy = format_si(point.energy_per_bit_j, "J/bit")
+        energy = "below the noise" if bound is None else at_most(bound / (bits or 1), unit)
     else:
-        energy = quantity(point.energy_per_op_j, "J/op")
+        energy = quantity(point.energy_per_bit_j if bits else point.energy_per_op_j, unit)
     return [hertz(point.frequency_hz), *powers, dynamic, energy]
 
 

@@ -6,11 +6,19 @@ from decimal import ROUND_CEILING, Decimal
 from rig._base.units import format_si, si_prefix
 
 MISSING = "-"
+PREDICTED_DIGITS = 2  # a model's error leaves no more
 _MOST_DIGITS = 6
 
 
 def quantity(value: float | None, unit: str, digits: int = 3) -> str:
     return MISSING if value is None else format_si(value, unit, digits)
+
+
+def significant(value: float | None, digits: int) -> str:
+    """A bare number without an exponent, for a column whose heading has the unit."""
+    if value is None or not math.isfinite(value):
+        return MISSING
+    return f"{Decimal(f'{value:.{digits - 1}e}'):f}" if value else "0"
 
 
 def hertz(value: float) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from rig._base.results import Measurement, ModeResult
 from rig._base.units import format_si
-from rig._cli.views.figures import at_most, plus_minus
+from rig._cli.views.figures import PREDICTED_DIGITS, at_most, plus_minus
 
 
 @dataclass(frozen=True)
@@ -54,6 +54,6 @@ def headline(measurement: Measurement, result: ModeResult) -> str:
     if result.outcome == "failed" or energy.dynamic is None:
         return "failed"
     if measurement.prediction:
-        return format_si(energy.dynamic, energy.unit, 2)
+        return format_si(energy.dynamic, energy.unit, PREDICTED_DIGITS)
     relative = result.expanded_uncertainty_rel
     return plus_minus(energy.dynamic, relative and relative * energy.dynamic, energy.unit)

@@ -8,6 +8,8 @@ from rig._cli.views.figures import MISSING
 from rig._cli.views.headline import error_factor, headline
 from rig._cli.views.page import Page
 
+_OWN = "*"
+
 
 def listing(page: Page, measurements: Sequence[Measurement]) -> None:
     if not measurements:
@@ -19,11 +21,14 @@ def listing(page: Page, measurements: Sequence[Measurement]) -> None:
     )
     page.gap()
     page.text("Intervals are 95 %; a factor is the model's error. Details: rig show ID", "dim")
+    if any(measurement.manifest for measurement in measurements):
+        page.text("From your own manifest, not a built-in core.", lead=f"{_OWN} ")
 
 
 def _rows(measurement: Measurement) -> Iterator[list[str]]:
     date = f"{measurement.started_at.astimezone():%Y-%m-%d}"
-    lead = [str(measurement.id), date, measurement.core, measurement.provenance]
+    core = measurement.core + (_OWN if measurement.manifest else "")
+    lead = [str(measurement.id), date, core, measurement.provenance]
     for result in measurement.results:
         figure = headline(measurement, result)
         if result.outcome == "ok" and (factor := error_factor(measurement, result)):

@@ -2,9 +2,12 @@
 
 from rig._base.results import Measurement, ModeResult
 from rig._base.units import format_si
+from rig._ciphers.kinds import AuthenticatedCipher
+from rig._ciphers.registry import algorithms
 from rig._cli.text import counted
-from rig._cli.views.figures import hertz, percent, plus_minus
+from rig._cli.views.figures import PREDICTED_DIGITS, hertz, percent, plus_minus
 from rig._cli.views.headline import energies, error_factor, headline
+from rig._cli.views.model_error import model_error
 from rig._cli.views.page import Page
 
 _INDENT = "  "
@@ -31,7 +34,10 @@ def summary(page: Page, measurement: Measurement) -> None:
 
 def _heading(page: Page, measurement: Measurement) -> None:
     origin = _ORIGINS[measurement.provenance].format(device=measurement.build.device)
-    page.text(f"{measurement.core}: {origin}", "bold")
+    own = " (your own core)" if measurement.manifest else ""
+    page.text(f"{measurement.core}{own}: {origin}", "bold")
+    if measurement.manifest:
+        page.line(f"From {measurement.manifest}")
     if measurement.instrument.rail != "core":
         page.text(
             "Taken at the board's input: regulator loss is included, so do not compare these "
@@ -69,12 +75,15 @@ def _rows(measurement: Measurement, result: ModeResult) -> list[list[str]]:
         rows.append(["Dynamic", "below the meter's noise, so only an upper bound is known"])
     elif energy.dynamic is not None:
         rows += _dynamic_rows(measurement, result, energy.dynamic, energy.unit)
+    digits = PREDICTED_DIGITS if measurement.prediction else 3
     if energy.clocked is not None:
-        rows.append(["Clocked", f"{format_si(energy.clocked, energy.unit)}, with the clock tree"])
+        clocked = format_si(energy.clocked, energy.unit, digits)
+        rows.append(["Clocked", f"{clocked}, with the clock tree"])
     if energy.total is not None:
         frequency = result.total_energy_frequency_hz
         at = f" at {hertz(frequency)}" if frequency else ""
-        rows.append(["Total", f"{format_si(energy.total, energy.unit)}{at}, with static power too"])
+        total = format_si(energy.total, energy.unit, digits)
+        rows.append(["Total", f"{total}{at}, with static power too"])
     if result.harness_share is not None:
         rows.append(["Harness", f"{percent(result.harness_share)} of dynamic, not subtracted"])
     rows.append(["Run", _extent(result)])
@@ -110,15 +119,22 @@ def _extent(result: ModeResult) -> str:
 
 
 def _notes(page: Page, measurement: Measurement) -> None:
+    if _leaves_out_the_tag(measurement):
+        page.gap()
+        page.text(
+            "Encrypt and decrypt figures are per block of a long message. They leave out set-up "
+            "and tag, which each message pays once: mode `empty` gives those."
+        )
     if measurement.skipped:
         page.gap()
     for skipped in measurement.skipped:
         page.text(f"Skipped {hertz(skipped.frequency_hz)}: {skipped.reason}", "yellow")
     if (prediction := measurement.prediction) and measurement.results:
         page.gap()
-        page.text(
-            f"These figures are predictions ({prediction.name}), expected within a factor of "
-            f"{prediction.error_factor:.3g} of a measurement. {prediction.basis}"
-        )
-        for caveat in prediction.caveats:
-            page.text(caveat, lead=f"{_INDENT}- ")
+        model_error(page, prediction)
+
+
+def _leaves_out_the_tag(measurement: Measurement) -> bool:
+    return isinstance(algorithms().get(measurement.algorithm), AuthenticatedCipher) and any(
+        result.mode != "empty" and result.outcome != "failed" for result in measurement.results
+    )

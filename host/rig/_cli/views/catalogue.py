@@ -1,0 +1,20 @@
+"""The built-in cores as `rig cores` lists them."""
+
+from collections.abc import Sequence
+
+from rig._base.results import CoreInfo
+from rig._cli.views.page import Page
+
+
+def catalogue(page: Page, cores: Sequence[CoreInfo]) -> None:
+    """Grouped by algorithm, which leaves each core one line in 80 columns."""
+    width = max((len(core.name) for core in cores), default=0)
+    groups: dict[str, list[list[str]]] = {}
+    for core in cores:
+        title = f"Algorithm {core.algorithm}, {core.bits_per_op} bits/op"
+        groups.setdefault(title, []).append([core.name.ljust(width), core.description])
+    for number, (title, rows) in enumerate(groups.items()):
+        if number:
+            page.gap()
+        page.text(title, "bold")
+        page.table(None, rows)
