@@ -8,12 +8,24 @@ from dataclasses import fields, is_dataclass
 from datetime import datetime
 from typing import TextIO
 
+from rig._base.model_results import Explanation, Fit
 from rig._base.results import Measurement, Verification
 
 
 def dumps(value: object) -> str:
     """A result, or a list of results, as JSON text."""
     return json.dumps(_plain(value), indent=2, allow_nan=False)
+
+
+def dumps_fit(fit: Fit, *, published: bool, **more: object) -> str:
+    """With `published`, the measurements are named so, lest they pass for the user's own."""
+    source = "published" if published else "measured"
+    cores = [
+        {name.replace("measured", source): value for name, value in vars(core).items()}
+        for core in fit.cores
+    ]
+    kind = {"provenance": "simulated", "energy_kind": "dynamic"}
+    return dumps(kind | vars(fit) | {"cores": cores} | more)
 
 
 def write(measurements: Iterable[Measurement], stream: TextIO) -> int:
@@ -44,6 +56,9 @@ def _plain(value: object) -> object:
 def _derived(value: object) -> dict[str, object]:
     if isinstance(value, Measurement):
         return {"energy_kind": "dynamic"}
+    if isinstance(value, Explanation):
+        per_bit = value.energy_per_op_j / value.bits_per_op if value.bits_per_op else None
+        return {"energy_kind": "dynamic", "energy_per_bit_j": per_bit}
     if isinstance(value, Verification):
         return {"passed": value.passed}
     return {}
