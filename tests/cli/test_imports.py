@@ -9,7 +9,8 @@ SCRIPT = """
 import sys
 from rig._cli.main import main
 status = main(sys.argv[1:])
-print(status, sorted({"numpy", "scipy", "numba", "sqlalchemy", "alembic"} & set(sys.modules)))
+heavy = {"numpy", "scipy", "numba", "sqlalchemy", "alembic", "matplotlib"}
+print(status, sorted(heavy & set(sys.modules)))
 """
 
 

@@ -5,7 +5,17 @@ from typing import Annotated
 import typer
 
 import rig
-from rig._cli.commands import cores, export, measure, results, show, verify
+from rig._cli.commands import (
+    calibrate,
+    cores,
+    explain,
+    export,
+    measure,
+    results,
+    show,
+    validate,
+    verify,
+)
 
 app = typer.Typer(
     add_completion=False,
@@ -20,6 +30,9 @@ for command in (
     results.results,
     show.show,
     export.export,
+    explain.explain,
+    validate.validate,
+    calibrate.calibrate,
 ):
     app.command()(command)
 

@@ -44,3 +44,19 @@ class Page:
         for number, (*first, last) in enumerate(cells):
             lead = "".join(c.ljust(w) + _GUTTER for c, w in zip(first, widths, strict=False))
             self.text(last, "bold" if headings and number == 0 else "", lead=indent + lead)
+
+    def columns(
+        self,
+        headings: Sequence[Sequence[str]],
+        rows: Sequence[Sequence[str]],
+        align: str,
+        *,
+        indent: str = "",
+    ) -> None:
+        """Figures that never wrap, under rows of headings. `align` has < or > for each column."""
+        cells = [[printable(cell) for cell in row] for row in (*headings, *rows)]
+        widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+        for number, row in enumerate(cells):
+            padded = (f"{c:{a}{w}}" for c, a, w in zip(row, align, widths, strict=True))
+            line = (indent + _GUTTER.join(padded)).rstrip()
+            self.line(line, "bold" if number < len(headings) else "")

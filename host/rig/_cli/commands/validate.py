@@ -1,0 +1,47 @@
+"""`rig validate`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from rig._cli.options import Json
+from rig._cli.text import printable
+from rig._export.as_json import dumps_fit
+
+
+def validate(
+    plot: Annotated[
+        str | None,
+        typer.Option(
+            metavar="FILE",
+            help="Where the plot goes: .svg, .pdf or .png. By default, validation.svg in RIG_HOME.",
+        ),
+    ] = None,
+    json: Json = False,
+) -> None:
+    """Test the power model against published measurements.
+
+    Each core is predicted with its whole family left out of the fit. This takes minutes.
+    """
+    from rig._base.paths import home
+    from rig._cli.progress import shown_progress
+    from rig._cli.views.fit import comparison
+    from rig._cli.views.page import Page
+    from rig._export import validation_plot
+
+    path = home() / "validation.svg" if plot is None else Path(plot)
+    validation_plot.check(path)
+
+    from rig._workflows import validate as workflow
+
+    with shown_progress() as progress:
+        fit = workflow.validate(progress=progress)
+    # The figures come first, so that a plot that fails does not lose them.
+    if json:
+        print(dumps_fit(fit, published=True))
+    else:
+        comparison(Page(), fit, published=True)
+    validation_plot.write(fit, path)
+    print(f"Wrote the plot to {printable(str(path))}", file=sys.stderr)
