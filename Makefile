@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 BENCHMARKS := $(filter-out _%,$(basename $(notdir $(sort $(wildcard benchmarks/*.py)))))
 
-.PHONY: demo test test-slow lint validate
+.PHONY: demo test test-slow lint validate fit
 # Two installs into one environment, or two benchmarks at once, would spoil each other.
 .NOTPARALLEL:
 
@@ -27,6 +27,9 @@ validate: $(VENV)/.dev
 	@set -e; for name in $(BENCHMARKS); do \
 		echo "== $$name"; $(BIN)/python -m benchmarks.$$name; \
 	done
+
+fit: $(VENV)/.runtime
+	$(BIN)/rig calibrate --published -o fpga/boards/virtual/spartan6.json
 
 # pip comes last in a new environment, so a set-up that stopped halfway is run again.
 $(BIN)/pip:

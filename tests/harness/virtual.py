@@ -2,14 +2,14 @@
 
 from rig._benches.virtual.bench import VirtualSession
 from rig._benches.virtual.design import map_design
-from rig._benches.virtual.model import SPARTAN6
+from rig._benches.virtual.model import spartan6
 from rig._workflows.measure import open_workload
 
 CLOCK_HZ = 40e6
 
 
 def open_session(core, copies=1):
-    session = VirtualSession(map_design(core, copies), SPARTAN6, seed=0)
+    session = VirtualSession(map_design(core, copies), spartan6(), seed=0)
     session.set_clock(CLOCK_HZ)
     return session
 

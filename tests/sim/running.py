@@ -4,12 +4,12 @@ import numpy as np
 
 from rig._benches.virtual.bench import VirtualSession
 from rig._benches.virtual.design import KERNEL_CLOCK, map_design
-from rig._benches.virtual.model import SPARTAN6
+from rig._benches.virtual.model import spartan6
 from rig._workflows.measure import open_workload
 
 
 def start_run(core, mode="encrypt", hertz=50e6, seconds=1.0, copies=1):
-    session = VirtualSession(map_design(core, copies), SPARTAN6, seed=1)
+    session = VirtualSession(map_design(core, copies), spartan6(), seed=1)
     workload = open_workload(session, core, mode, hertz)
     workload.load_fresh_key(np.random.default_rng(1))
     workload.start(seconds)

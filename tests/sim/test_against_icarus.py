@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 
-from rig._benches.virtual.design import KERNEL_CLOCK
-from rig._benches.virtual.model import SPARTAN6
+from rig._benches.virtual.design import KERNEL_CLOCK, map_design
+from rig._benches.virtual.model import spartan6
 from rig._cores.catalogue import find_core
 from rig._netlist.draft import Draft, Driver
 from rig._netlist.netlist import Kind
-from rig._sim.delays import DelayModel, draw_delays
+from rig._sim.delays import Delays
 from rig._sim.timed import TimedEngine
 from rig._sim.zero_delay import ZeroDelayEngine
 from tests import needs
@@ -14,10 +14,9 @@ from tests.sim import icarus
 from tests.sim.running import kernel_edges, start_run
 
 
-def compare(engine, model, cycles, folder):
+def compare(engine, delays, cycles, folder):
     needs.tool("iverilog", "iverilog")
     netlist = engine.netlist
-    delays = draw_delays(netlist, model)
     clock = netlist.port(KERNEL_CLOCK)
     text = icarus.delayed_verilog(netlist, delays, engine.values, clock, cycles)
     icarus.compile_verilog(text, folder)
@@ -45,6 +44,13 @@ def random_netlist(seed, registers=40, cells=300):
     return draft.finish()
 
 
+def random_delays(netlist, least, spread, narrowest):
+    rng = np.random.default_rng(0)
+    lut = netlist.kinds == Kind.LUT
+    pins = lut[:, None] * rng.integers(least, least + spread + 1, netlist.pins.shape)
+    return Delays(pins.astype(np.int32), np.where(lut, narrowest, 1).astype(np.int32))
+
+
 @pytest.mark.parametrize(
     ("seed", "least", "spread", "narrowest"),
     [(1, 5, 35, 2), (2, 0, 3, 1), (3, 2, 6, 4), (4, 1, 0, 3), (5, 3, 60, 9)],
@@ -52,15 +58,16 @@ def random_netlist(seed, registers=40, cells=300):
 def test_random_logic_toggles_as_under_icarus(seed, least, spread, narrowest, tmp_path):
     netlist = random_netlist(seed)
     engine = ZeroDelayEngine(netlist, {netlist.port(KERNEL_CLOCK): 1})
-    model = DelayModel(least=least, spread=spread, narrowest_pulse=narrowest, seed=seed)
-    toggles = compare(engine, model, 150, tmp_path)
+    toggles = compare(engine, random_delays(netlist, least, spread, narrowest), 150, tmp_path)
     assert toggles.total.sum() > toggles.useful.sum() > 1000
 
 
 @pytest.mark.slow
 def test_morus_in_its_harness_toggles_as_under_icarus(tmp_path):
-    session, _ = start_run(find_core("morus-unrolled5"))
-    toggles = compare(session.board.device.engine, SPARTAN6.delays, 70, tmp_path)
+    core = find_core("morus-unrolled5")
+    session, _ = start_run(core)
+    delays = map_design(core).delays(spartan6().delays)
+    toggles = compare(session.board.device.engine, delays, 70, tmp_path)
     assert toggles.total.sum() > 1.2 * toggles.useful.sum()
 
 
@@ -73,6 +80,6 @@ def test_useful_toggles_are_those_without_delays():
         before = twin.values.copy()
         twin.run(kernel_edges(twin, 1))
         expected += before != twin.values
-    timed = TimedEngine(netlist, draw_delays(netlist, SPARTAN6.delays))
+    timed = TimedEngine(netlist, random_delays(netlist, 5, 35, 2))
     toggles = timed.replay(engine.trace(kernel_edges(engine, 100)))
     np.testing.assert_array_equal(toggles.useful, expected)

@@ -1,5 +1,6 @@
 import json
 import shutil
+from dataclasses import replace
 
 import pytest
 
@@ -26,7 +27,7 @@ def test_the_command_prints_the_contract_and_stores_it():
         assert 0 < result["harness_share"] < 0.1
         assert result["ci95_rel"] < 0.011 < result["expanded_uncertainty_rel"]
         assert len(result["points"]) == 3
-    assert empty["energy_per_bit_j"] is None
+    assert (empty["energy_per_bit_j"], empty["message_bytes"], empty["ad_bytes"]) == (None, 0, 0)
     assert rig.load(printed["id"]).results[0].energy_per_op_j == encrypt["energy_per_op_j"]
 
 
@@ -45,7 +46,7 @@ def test_a_seed_repeats_a_result_and_the_samples_recompute_it():
         bits_per_op=128,
         prediction=first.prediction,
     )
-    assert again == first.results[0]
+    assert replace(again, ad_bytes=0) == first.results[0]
 
 
 def test_a_frequency_beyond_fmax_is_skipped_with_the_reason():
@@ -124,3 +125,31 @@ def test_a_wrong_known_answer_fails_verification(tmp_path):
     assert done.returncode == 1
     assert "vector 1, encrypt: ct is" in done.stdout
     assert "the right tag was refused" in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("extra", "message"),
+    [
+        (
+            "reg [39:0] age = 0; always @(posedge clk_i) age <= age + 1;\nwire hold = &age;",
+            "did not repeat",
+        ),
+        (
+            "reg hold = 0; always @(posedge start_i) hold <= ~hold;",
+            "a clock that it makes itself",
+        ),
+    ],
+    ids=["free-running counter", "home-made clock"],
+)
+def test_a_kernel_that_the_bench_cannot_run_is_refused(tmp_path, extra, message):
+    (tmp_path / "core.toml").write_text(
+        'algorithm = "joltik-bc-128"\ninterface = "block"\ntop = "odd"\nsources = ["odd.v"]\n'
+    )
+    (tmp_path / "odd.v").write_text(f"""
+        module odd (input clk_i, rst_i, start_i, decrypt_i, input [63:0] key_i, tweak_i, data_i,
+                    output reg done_o, output reg [63:0] data_o);
+          {extra}
+          always @(posedge clk_i) {{done_o, data_o}} <= {{start_i, data_i ^ key_i ^ hold}};
+        endmodule""")
+    with pytest.raises(rig.RigError, match=message):
+        rig.measure(tmp_path, **QUICK)

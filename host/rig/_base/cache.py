@@ -21,10 +21,10 @@ def digest(*parts: str | bytes) -> str:
     return hashed.hexdigest()
 
 
-def code_digest(*packages: str) -> str:
-    """A digest of packages of `rig`, so that what they made is made again when they change."""
+def code_digest(*patterns: str) -> str:
+    """A digest of files of `rig`, so that what they made is made again when they change."""
     root = Path(__file__).parents[1]
-    files = [file for package in packages for file in sorted((root / package).rglob("*.py"))]
+    files = [file for pattern in patterns for file in sorted(root.glob(pattern))]
     return digest(*(file.read_bytes() for file in files))
 
 

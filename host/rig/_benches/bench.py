@@ -1,9 +1,11 @@
 """What the workflows may ask of a bench."""
 
+from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from typing import Protocol
 
 from rig._base.progress import Progress
+from rig._base.records import Mode
 from rig._base.results import Build, Prediction, Provenance
 from rig._cores.core import Core
 from rig._harness.driver import Harness
@@ -17,9 +19,6 @@ class Session(Protocol):
     def build(self) -> Build: ...
 
     @property
-    def prediction(self) -> Prediction | None: ...
-
-    @property
     def harness(self) -> Harness: ...
 
     @property
@@ -27,6 +26,9 @@ class Session(Protocol):
 
     @property
     def meter(self) -> Meter: ...
+
+    def prediction(self, modes: Sequence[Mode]) -> Prediction | None:
+        """The model behind the figures, on a bench that simulates."""
 
     def refusal(self, hertz: float) -> str | None:
         """Why the kernel may not run at this frequency, if it may not."""

@@ -27,6 +27,11 @@ class Algorithm(ABC):
     known_answers: Sequence[Mapping[str, str]] = ()
 
     @property
+    def family(self) -> str:
+        """The variants of one design share a module."""
+        return type(self).__module__.rpartition(".")[2]
+
+    @property
     @abstractmethod
     def vector_fields(self) -> dict[str, int | None]:
         """The fields of a known answer, each with its length in bytes if that is fixed."""

@@ -55,6 +55,12 @@ class Core:
     def bits_per_op(self, mode: Mode) -> int | None:
         return None if mode == "empty" else 8 * self.algorithm.block_bytes
 
+    def message_bytes(self, mode: Mode) -> int | None:
+        """None where an operation is one block of a long message."""
+        if mode == "empty":
+            return 0
+        return self.algorithm.block_bytes if self.interface == "stream" else None
+
     def read_sources(self) -> dict[str, bytes]:
         """The RTL by file name, the same whichever line ends the files were saved with."""
         return {

@@ -28,14 +28,16 @@ class Identity:
 
 
 class Harness:
-    def __init__(self, link: Link, timer: Timer, expected: Identity) -> None:
+    def __init__(
+        self, link: Link, timer: Timer, expected: Identity, session: int | None = None
+    ) -> None:
         """Check that the board holds the expected design, and reset its kernel."""
         self.link = link
         self.identity = expected
         self._timer = timer
         self.board_clock_hz = self._check_identity()
         # A board that restarts forgets this, and so does one that another program takes over.
-        self._session = secrets.randbelow(2**32 - 1) + 1
+        self._session = session or secrets.randbelow(2**32 - 1) + 1
         link.write(Register.SESSION, [self._session])
         self.reset()
 

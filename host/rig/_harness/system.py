@@ -63,7 +63,7 @@ def generate_system(core: Core, *, copies: int, board_clock_hz: int, uart_diviso
             {name: p.expression or f"kernel_{name}" for name, p in wiring.kernel_ports.items()}
         ),
     )
-    kernel = {**core.read_sources(), "rig_kernel.v": _kernel(core, wiring)}
+    kernel = kernel_files(core)
     build = digest(*harness.values(), *kernel.values())
     identity = Identity(
         copies=copies,
@@ -73,6 +73,11 @@ def generate_system(core: Core, *, copies: int, board_clock_hz: int, uart_diviso
         build_id=int(build[:8], 16),
     )
     return System(kernel, f"{_kernel_header(wiring)}endmodule\n".encode(), harness, identity)
+
+
+def kernel_files(core: Core) -> dict[str, bytes]:
+    """The core's sources, and `rig_kernel`, which sets its parameters."""
+    return {**core.read_sources(), "rig_kernel.v": _kernel(core, adapter_for(core).wiring)}
 
 
 def _fill(template: str, **values: object) -> bytes:

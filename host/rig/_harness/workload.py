@@ -49,17 +49,15 @@ class HarnessWorkload:
 
         self.set_frequency(pilot_hz)
         self._draw_and_load(np.random.default_rng(0))
-        pilot = self._pilot()
-        setup_ops = pilot.setup_cycles * pilot.operations / pilot.loop_cycles
+        self.epoch = self._pilot()  # the counters of one epoch, as last timed
+        setup_ops = self.epoch.setup_cycles * self.epoch.operations / self.epoch.loop_cycles
         needed = math.ceil(_LOOP_CYCLES_PER_SETUP_CYCLE * setup_ops)
         self._operations = min(max(self._operations, needed), registers.MOST_EPOCH_OPERATIONS)
-        self._epoch_cycles = 0
 
     def load_fresh_key(self, rng: np.random.Generator) -> Stimulus:
         stimulus = self._draw_and_load(rng)
         # A kernel's time may depend on its data, so each key's epoch is timed anew.
-        pilot = self._pilot()
-        self._epoch_cycles = pilot.loop_cycles + pilot.setup_cycles
+        self.epoch = self._pilot()
         return stimulus
 
     def set_frequency(self, hertz: float) -> None:
@@ -71,12 +69,13 @@ class HarnessWorkload:
 
     def start(self, seconds: float) -> None:
         cycles = seconds * _RUN_MARGIN * self._frequency_hz
-        epochs = math.ceil(cycles / self._epoch_cycles)
+        epoch_cycles = self.epoch.loop_cycles + self.epoch.setup_cycles
+        epochs = math.ceil(cycles / epoch_cycles)
         counted = max(cycles, seconds * self._harness.board_clock_hz)
         if epochs > registers.MOST_EPOCHS or counted > registers.MOST_CYCLES / 2:
             raise RigError(f"a run of {seconds:.3g} s would overflow the counters; shorten it.")
         self._start(epochs)
-        self._ends_s = self._timer.now() + epochs * self._epoch_cycles / self._frequency_hz
+        self._ends_s = self._timer.now() + epochs * epoch_cycles / self._frequency_hz
 
     def finish(self) -> Counters:
         self._timer.wait(max(self._ends_s - self._timer.now(), 0.0))

@@ -42,10 +42,12 @@ class CellWriter:
         self._draft = draft
         self._initial = initial
         self._in_kernel = in_kernel
+        self._origin = ""
         self._write_selects: dict[tuple[int, ...], list[int]] = {}
 
-    def add(self, cell_type: str, parameters: Mapping[str, str], ports: Ports) -> bool:
+    def add(self, cell_type: str, parameters: Mapping[str, str], ports: Ports, origin: str) -> bool:
         """False if there is no model of the cell."""
+        self._origin = origin
         if cell_type == "$lut":
             self._drive(ports["Y"][0], Kind.LUT, ports["A"], int(parameters["LUT"], 2))
         elif match := _FLIP_FLOP.fullmatch(cell_type):
@@ -74,7 +76,7 @@ class CellWriter:
         clock: int = 0,
         initial: int = 0,
     ) -> int:
-        driver = Driver(kind, tuple(pins), table, clock, initial, self._in_kernel)
+        driver = Driver(kind, tuple(pins), table, clock, initial, self._in_kernel, self._origin)
         return self._draft.drive(wire, driver)
 
     def _ram_pins(self, wires: Sequence[int]) -> list[int]:

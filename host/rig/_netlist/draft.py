@@ -25,6 +25,7 @@ class Driver:
     clock: int = 0
     initial: int = 0
     in_kernel: bool = False
+    origin: str = ""
 
 
 class Draft:
@@ -94,6 +95,7 @@ class Draft:
             clocks=nets([driver.clock for driver in drivers]),
             initial=np.array([driver.initial for driver in drivers], dtype=np.uint8),
             in_kernel=np.array([driver.in_kernel for driver in drivers], dtype=np.bool_),
+            origins=tuple(driver.origin for driver in drivers),
             ports={name: nets(wires) for name, wires in self.ports.items()},
             marks={name: [nets(wires) for wires in found] for name, found in self.marks.items()},
         )
@@ -102,8 +104,10 @@ class Draft:
         drivers = self._drivers
         sources = [wire for wire, driver in drivers.items() if driver.kind <= Kind.RAM_BIT]
         sources.sort(key=lambda wire: self._source(drivers[wire].clock))
-        cells = {wire: pins[wire] for wire, driver in drivers.items() if driver.kind > Kind.RAM_BIT}
+        cells = {wire: None for wire, driver in drivers.items() if driver.kind > Kind.RAM_BIT}
+        # Constants stay out, so that a build's id cannot reorder cells and so move their places.
+        needs = {wire: [pin for pin in pins[wire] if pin in cells] for wire in cells}
         try:
-            return sources + [w for w in TopologicalSorter(cells).static_order() if w in cells]
+            return sources + list(TopologicalSorter(needs).static_order())
         except CycleError as error:
             raise self._loop(error.args[1]) from None

@@ -1,6 +1,5 @@
 """Joins modules that were mapped apart into one flat netlist."""
 
-import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -9,6 +8,7 @@ from rig._base.errors import RigError
 from rig._netlist.cells import CellWriter
 from rig._netlist.draft import Draft, Driver
 from rig._netlist.netlist import Kind, Netlist
+from rig._netlist.origins import source_line
 from rig._netlist.yosys import Module
 
 
@@ -51,7 +51,7 @@ def _instantiate(
         ports = {port: wires(bits) for port, bits in cell["connections"].items()}
         if cell["type"] in kernels:
             _add_kernel(draft, kernels[cell["type"]], ports)
-        elif not writer.add(cell["type"], cell["parameters"], ports):
+        elif not writer.add(cell["type"], cell["parameters"], ports, cell.get("origin", "")):
             raise _unsupported(draft, cell, ports)
     return {name: wires(port["bits"]) for name, port in module["ports"].items()}
 
@@ -81,10 +81,8 @@ def _note_wire(
 
 
 def _place(item: Mapping[str, Any]) -> str:
-    """The user's own source line, before any of the generated wrapper."""
-    places = re.findall(r"src/([^:|]+:\d+)", item["attributes"].get("src", ""))
-    places.sort(key=lambda place: place.startswith("rig_"))
-    return f" ({places[0]})" if places else ""
+    line = source_line(item)
+    return f" ({line})" if line else ""
 
 
 def _unsupported(draft: Draft, cell: Mapping[str, Any], ports: dict[str, list[int]]) -> RigError:

@@ -39,6 +39,7 @@ class Netlist:
     clocks: Nets  # of registers; 0 for the rest
     initial: NDArray[np.uint8]
     in_kernel: NDArray[np.bool_]
+    origins: tuple[str, ...]  # the source file that each net's logic ends in, where known
     ports: dict[str, Nets]
     marks: dict[str, list[Nets]]  # the wires that carry each `rig_*` attribute, and ASYNC_REG
 

@@ -10,9 +10,10 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from rig._base.cache import cached, digest
+from rig._base.cache import cached, code_digest, digest
 from rig._base.errors import RigError
 from rig._base.paths import data_root
+from rig._netlist.origins import note_origins
 
 Module = dict[str, Any]  # one module of Yosys's JSON
 _TIME_LIMIT_S = 1800
@@ -46,12 +47,12 @@ def map_module(top: str, sources: Mapping[str, bytes], black_boxes: bytes = b"")
         "script map.ys",
     ]
     files |= flow_files() | {"black_boxes.v": black_boxes, "run.ys": "\n".join(script).encode()}
-    key = digest(*yosys_package(), *files, *files.values())
-    module: Module = json.loads(cached("netlists", key, lambda: _run(files)))["modules"][top]
+    key = digest(*yosys_package(), code_digest("_netlist/origins.py"), *files, *files.values())
+    module: Module = json.loads(cached("netlists", key, lambda: _run(top, files)))
     return module
 
 
-def _run(files: Mapping[str, bytes]) -> bytes:
+def _run(top: str, files: Mapping[str, bytes]) -> bytes:
     child = Path(__file__).with_name("yosys_child.py")
     with tempfile.TemporaryDirectory(prefix="rig-yosys-") as name:
         folder = Path(name)
@@ -71,7 +72,12 @@ def _run(files: Mapping[str, bytes]) -> bytes:
                 f"Yosys had not finished after {_TIME_LIMIT_S // 60} minutes; try a smaller design."
             ) from None
         if done.returncode == 0 and (folder / "mapped.json").exists():
-            return (folder / "mapped.json").read_bytes()
+            gates, mapped = (
+                json.loads((folder / f"{stage}.json").read_bytes())["modules"][top]
+                for stage in ("gates", "mapped")
+            )
+            note_origins(gates, mapped)
+            return json.dumps(mapped).encode()
     lines = (done.stdout + done.stderr).decode(errors="replace").splitlines()
     errors = [line for line in lines if "ERROR" in line] or lines[-1:] or ["no message"]
     cause = errors[0].replace("src/", "").replace("ERROR: ", "").rstrip(".")

@@ -1,23 +1,23 @@
-"""The delays that a netlist would have once placed and routed, drawn from a seeded model."""
+"""The delays of a placed netlist, and its critical path."""
 
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
+from rig._base.records import Floats
 from rig._netlist.netlist import Kind, Netlist
+from rig._sim.placement import Layout
 
 Ticks = NDArray[np.int32]
+LUT_TICKS = 10  # defines the tick: a LUT and the shortest route to it
+_CARRY_TICKS = 1 / 3
 
 
 @dataclass(frozen=True)
 class DelayModel:
-    """In ticks. Only their ratios matter for energy."""
-
-    least: int  # on the route to a pin
-    spread: int  # the most that is added to it at random
-    narrowest_pulse: int  # a LUT swallows narrower ones
-    seed: int = 0
+    ticks_per_site: float  # of distance from a pin's driver
+    narrowest_pulse: int  # in ticks; a LUT swallows narrower ones
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,12 +28,37 @@ class Delays:
     outputs: Ticks
 
 
-def draw_delays(netlist: Netlist, model: DelayModel) -> Delays:
-    rng = np.random.default_rng(model.seed)
-    routes = model.least + rng.integers(0, model.spread, netlist.pins.shape, endpoint=True)
+def _pin_ticks(netlist: Netlist, layout: Layout, ticks_per_site: float) -> Floats:
     routed = np.isin(netlist.kinds, (Kind.LUT, Kind.RAM_PIN))[:, None]
+    return np.where(routed, LUT_TICKS + ticks_per_site * layout.distances, 0.0)
+
+
+def placed_delays(netlist: Netlist, layout: Layout, model: DelayModel) -> Delays:
     filtered = np.isin(netlist.kinds, (Kind.LUT, Kind.RAM_OUTPUT))
     return Delays(
-        pins=np.where(routed, routes, 0).astype(np.int32),
+        pins=np.round(_pin_ticks(netlist, layout, model.ticks_per_site)).astype(np.int32),
         outputs=np.where(filtered, model.narrowest_pulse, 1).astype(np.int32),
     )
+
+
+def critical_ticks(netlist: Netlist, layout: Layout, clock_port: str, per_site: float) -> float:
+    """The longest path within the kernel."""
+    ticks = _pin_ticks(netlist, layout, per_site)
+    ticks[netlist.kinds == Kind.CARRY] = _CARRY_TICKS
+    return float(_arrivals(netlist, clock_port, ticks).max())
+
+
+def logic_depth(netlist: Netlist, clock_port: str) -> Ticks:
+    """By net, the LUTs on the longest path to it within the kernel."""
+    levels = np.isin(netlist.kinds, (Kind.LUT, Kind.RAM_OUTPUT))[:, None]
+    return _arrivals(netlist, clock_port, levels * np.ones(netlist.pins.shape)).astype(np.int32)
+
+
+def _arrivals(netlist: Netlist, clock_port: str, ticks: Floats) -> Floats:
+    """In the kernel, from its registers and from those of its inputs that move in a run."""
+    arrival = np.where(netlist.clocked_by(clock_port), 0.0, -np.inf).tolist()
+    cells = zip(netlist.pins.tolist(), ticks.tolist(), netlist.in_kernel.tolist(), strict=True)
+    for net, (pins, delays, in_kernel) in list(enumerate(cells))[netlist.sources :]:
+        latest = max(arrival[pin] + delay for pin, delay in zip(pins, delays, strict=True))
+        arrival[net] = latest if in_kernel else min(latest, 0.0)
+    return np.maximum(arrival, 0.0)

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from importlib import metadata
+from numbers import Integral
 from pathlib import Path
 
 from rig._base.errors import UsageError
@@ -57,7 +58,9 @@ def measure(
     chosen = find_bench(bench)
     with (
         open_store() as store,
-        chosen.open(found, copies=copies, seed=settings.seed, progress=progress) as session,
+        chosen.open(
+            found, copies=settings.copies, seed=settings.seed, progress=progress
+        ) as session,
     ):
         usable, skipped = _choose_frequencies(session, asked)
         settings = replace(settings, frequencies_hz=usable)
@@ -74,7 +77,7 @@ def measure(
             settings=settings,
             instrument=session.meter.instrument,
             build=replace(session.build, tools=host | session.build.tools),
-            prediction=session.prediction,
+            prediction=session.prediction(settings.modes),
             skipped=skipped,
         )
         with store.recording(draft) as run:
@@ -113,15 +116,14 @@ def _measure_mode(
         run.add_round(finished)
         rounds.append(finished)
         progress(mode, len(rounds), planned)
-    run.add_result(
-        estimate(
-            rounds,
-            instrument=session.meter.instrument,
-            settings=settings,
-            bits_per_op=core.bits_per_op(mode),
-            prediction=session.prediction,
-        )
+    result = estimate(
+        rounds,
+        instrument=session.meter.instrument,
+        settings=settings,
+        bits_per_op=core.bits_per_op(mode),
+        prediction=session.prediction(settings.modes),
     )
+    run.add_result(replace(result, message_bytes=core.message_bytes(mode), ad_bytes=0))
 
 
 def _choose_frequencies(
@@ -146,9 +148,13 @@ def _choose_frequencies(
 
 
 def _whole(name: str, value: object, least: int, most: int) -> int:
-    if isinstance(value, bool) or not isinstance(value, int) or not least <= value <= most:
+    if (
+        isinstance(value, bool)
+        or not isinstance(value, Integral)
+        or not least <= int(value) <= most
+    ):
         raise UsageError(f"the {name} cannot be {value!r}: give a whole number, {least} to {most}.")
-    return value
+    return int(value)
 
 
 def _time_limit(seconds: object) -> float:

@@ -8,20 +8,18 @@ from functools import cached_property
 import numpy as np
 
 from rig._base.cache import cached, digest
-from rig._base.records import Floats
 from rig._benches.virtual.design import Design
 from rig._benches.virtual.lookahead import Lookahead, Stride
-from rig._sim.delays import DelayModel, draw_delays
-from rig._sim.energy import count_events
+from rig._sim.delays import DelayModel
 from rig._sim.timed import TimedEngine
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Activity:
-    """The mean count of each of `energy.EVENTS` in a cycle."""
+    """The length of wire that toggles in a mean cycle, by whose pins it leads to."""
 
-    kernel: Floats
-    harness: Floats
+    kernel: float
+    harness: float
 
 
 class ActivityProbe:
@@ -32,17 +30,15 @@ class ActivityProbe:
 
     @cached_property
     def _engine(self) -> TimedEngine:
-        netlist = self._design.netlist
-        return TimedEngine(netlist, draw_delays(netlist, self._delays))
+        return TimedEngine(self._design.netlist, self._design.delays(self._delays))
 
     def activity(self, strides: Sequence[Stride]) -> Activity:
         key = digest(self._design.digest, repr(self._delays), *sorted(s.start for s in strides))
-        kernel, harness = np.array(json.loads(cached("activity", key, lambda: self._run(strides))))
-        return Activity(kernel, harness)
+        return Activity(*json.loads(cached("activity", key, lambda: self._run(strides))))
 
     def _run(self, strides: Sequence[Stride]) -> bytes:
-        netlist = self._design.netlist
+        layout = self._design.layout
         toggles = np.sum([self._engine.replay(self._lookahead.trace(s)).total for s in strides], 0)
-        events = count_events(netlist, toggles) / sum(stride.cycles for stride in strides)
-        parts = (events[netlist.in_kernel], events[~netlist.in_kernel])
-        return json.dumps([part.sum(axis=0).tolist() for part in parts]).encode()
+        toggled = toggles * layout.wire / sum(stride.cycles for stride in strides)
+        parts = (layout.kernel_part, 1 - layout.kernel_part)
+        return json.dumps([float((toggled * part).sum()) for part in parts]).encode()

@@ -1,32 +1,32 @@
 """The virtual bench, put together."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from rig._base.progress import Progress
-from rig._base.results import Build, Provenance
+from rig._base.records import Mode
+from rig._base.results import Build, Prediction, Provenance
 from rig._base.units import format_si
 from rig._benches.virtual.board import VirtualBoard
-from rig._benches.virtual.design import KERNEL_CLOCK, Design, map_design
+from rig._benches.virtual.design import Design, map_design
 from rig._benches.virtual.device import PS_PER_S
-from rig._benches.virtual.model import SPARTAN6, DeviceModel
+from rig._benches.virtual.model import DeviceModel
 from rig._benches.virtual.port import VirtualPort
+from rig._benches.virtual.prediction import predict
 from rig._cores.core import Core
 from rig._harness.driver import Harness
 from rig._harness.link import Link
 from rig._harness.registers import Window
 from rig._rail.meter import MeterModel, SimulatedMeter
 from rig._rail.rail import Rail, RailModel
-from rig._sim.energy import joules
-from rig._sim.fmax import critical_depth
 
 LOWEST_HZ = 10e3
 
 
 class VirtualSession:
     def __init__(self, design: Design, model: DeviceModel, seed: int) -> None:
-        fmax_hz = model.fmax_hz(critical_depth(design.netlist, KERNEL_CLOCK))
+        fmax_hz = model.fmax_hz(design.critical_ticks(model.delays.ticks_per_site))
         self.build = Build(
             id=design.digest[:16],
             device=model.device,
@@ -35,13 +35,17 @@ class VirtualSession:
             sources=design.sources,
             tools=design.tools,
         )
-        self.prediction = model.prediction()
+        self._design = design
         self._model = model
         rail = Rail(RailModel(), seed)
         self.timer = self.board = VirtualBoard(design, model, rail)
         self.meter = SimulatedMeter(rail, self.board, MeterModel(), seed)
         self.port = VirtualPort(self.board)
-        self.harness = Harness(Link(self.port), self.board, design.identity)
+        # A random session word would change the length of frames, and so the times of samples.
+        self.harness = Harness(Link(self.port), self.board, design.identity, session=1)
+
+    def prediction(self, modes: Sequence[Mode]) -> Prediction:
+        return predict(self._model, self._design, modes)
 
     def refusal(self, hertz: float) -> str | None:
         if hertz > self.build.fmax_hz:
@@ -56,16 +60,13 @@ class VirtualSession:
         return PS_PER_S / period_ps
 
     def harness_share(self) -> float | None:
-        if (run := self.board.last_run) is None:
-            return None
-        constants = self._model.event_j
-        return float(joules(run.harness, constants) / joules(run.harness + run.kernel, constants))
+        return self.board.harness_share
 
 
 class VirtualBench:
     provenance: Provenance = "simulated"
 
-    def __init__(self, name: str = "virtual", model: DeviceModel = SPARTAN6) -> None:
+    def __init__(self, name: str, model: DeviceModel) -> None:
         self.name = name
         self._model = model
 
@@ -75,7 +76,7 @@ class VirtualBench:
     ) -> Iterator[VirtualSession]:
         progress(f"mapping {core.name}", 0, None)
         design = map_design(core, copies)
-        progress("starting the simulator", 0, None)
+        progress(f"placing {core.name}", 0, None)
         session = VirtualSession(design, self._model, seed)
         with session.port:
             yield session

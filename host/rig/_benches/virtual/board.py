@@ -6,13 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from rig._benches.virtual import uart
-from rig._benches.virtual.activity import Activity, ActivityProbe
+from rig._benches.virtual.activity import ActivityProbe
 from rig._benches.virtual.design import BOARD_CLOCK, BOARD_CLOCK_HZ, KERNEL_CLOCK, Design
 from rig._benches.virtual.device import PS_PER_S, Device
 from rig._benches.virtual.lookahead import Outlook, Stride
 from rig._benches.virtual.model import DeviceModel
 from rig._rail.rail import Rail
-from rig._sim.energy import clock_sinks, joules
 
 _SETTLING_LEVELS = np.ones(4, dtype=np.uint8)
 _LISTENING_LEVELS = np.ones(4 * uart.BYTE_CYCLES, dtype=np.uint8)
@@ -32,13 +31,13 @@ class _Stretch:
 class VirtualBoard:
     def __init__(self, design: Design, model: DeviceModel, rail: Rail) -> None:
         self.device = Device(design.netlist)
-        self.last_run: Activity | None = None
+        self.harness_share: float | None = None  # of the last run
         self._model = model
         self._rail = rail
+        self._registers_j = model.register_j * design.kernel_registers
         self._probe = ActivityProbe(design, self.device.lookahead, model.delays)
         self._board_clock_j, self._kernel_clock_j = (
-            model.clock_sink_j * clock_sinks(design.netlist, clock)
-            for clock in (BOARD_CLOCK, KERNEL_CLOCK)
+            model.clock_sink_j * design.clock_sinks(clock) for clock in (BOARD_CLOCK, KERNEL_CLOCK)
         )
         self._now_ps = 0
         self._stretch: _Stretch | None = None
@@ -86,9 +85,11 @@ class VirtualBoard:
         cycle_j = self._kernel_clock_j if self.device.kernel_clock_running else 0.0
         if strides:
             activity = self._probe.activity(strides)
-            cycle_j += float(joules(activity.kernel + activity.harness, self._model.event_j))
+            dynamic_j = self._model.wire_j * (activity.kernel + activity.harness)
             if self.device.in_run:
-                self.last_run = activity
+                dynamic_j += self._registers_j
+                self.harness_share = self._model.wire_j * activity.harness / dynamic_j
+            cycle_j += dynamic_j
         kernel_w = cycle_j * PS_PER_S / self.device.kernel_period_ps
         return self._board_clock_j * BOARD_CLOCK_HZ + kernel_w
 

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import cached_property
 from importlib import metadata
 
 import numpy as np
@@ -17,11 +18,14 @@ from rig._harness.system import System, generate_system
 from rig._netlist.linker import constant_module, link
 from rig._netlist.netlist import Kind, Netlist
 from rig._netlist.yosys import flow_files, map_module, yosys_package
+from rig._sim.delays import DelayModel, Delays, critical_ticks, logic_depth, placed_delays
+from rig._sim.placement import Layout, place
 
 BOARD_CLOCK_HZ = 100_000_000
 UART_DIVISOR = 4
 BOARD_CLOCK, KERNEL_CLOCK = "clk_i", "kernel_clk_i"
 _TOP = "rig_virtual_top"
+_SIMULATOR = ("_netlist", "_sim", "_rail", "_benches/virtual")
 _IDENTITY_STUB = (
     b"module rig_identity (output [31:0] core_id_o, output [31:0] build_id_o); endmodule\n"
 )
@@ -34,6 +38,31 @@ class Design:
     digest: str  # of all that the netlist depends on
     sources: dict[str, str]
     tools: dict[str, str]
+
+    @cached_property
+    def layout(self) -> Layout:
+        return place(self.netlist, KERNEL_CLOCK)
+
+    @cached_property
+    def depth(self) -> int:
+        """In LUTs, of the kernel's deepest logic."""
+        return int(logic_depth(self.netlist, KERNEL_CLOCK).max())
+
+    def delays(self, model: DelayModel) -> Delays:
+        return placed_delays(self.netlist, self.layout, model)
+
+    def critical_ticks(self, ticks_per_site: float) -> float:
+        return critical_ticks(self.netlist, self.layout, KERNEL_CLOCK, ticks_per_site)
+
+    def clock_sinks(self, clock_port: str, *, kernel_only: bool = False) -> float:
+        """The registers on a clock. The 32 bits of a distributed RAM count as one."""
+        counted = self.netlist.clocked_by(clock_port) & (self.netlist.in_kernel | (not kernel_only))
+        kinds = self.netlist.kinds[counted]
+        return float(np.sum(kinds == Kind.REGISTER) + np.sum(kinds == Kind.RAM_BIT) / 32)
+
+    @property
+    def kernel_registers(self) -> float:
+        return self.clock_sinks(KERNEL_CLOCK, kernel_only=True)
 
     @property
     def area(self) -> dict[str, int]:
@@ -71,7 +100,7 @@ def map_design(core: Core, copies: int = 1) -> Design:
     sources = _hashes(system.files | board_files() | flow_files())
     yosys, version = yosys_package()
     tools = {yosys: version} | {name: metadata.version(name) for name in ("numba", "numpy")}
-    tools["simulator"] = code_digest("_netlist", "_sim", "_rail", "_benches/virtual")[:16]
+    tools["simulator"] = code_digest(*(f"{package}/*.py" for package in _SIMULATOR))[:16]
     key = digest(*sources.values(), *tools.values())
     return Design(netlist, system.identity, key, sources, tools)
 

@@ -1,39 +1,75 @@
-"""The constants of the simulated device. None belongs to a core."""
+"""The constants of a simulated device, and the test that they passed. None belongs to a core."""
 
-from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Literal
 
-from rig._base.results import Prediction
+from pydantic import BaseModel, ConfigDict, NonNegativeFloat, PositiveFloat, ValidationError
+
+from rig._base.errors import RigError
+from rig._base.files import read_limited
+from rig._base.model_results import Accuracy
+from rig._base.paths import data_root
+from rig._base.records import Mode
 from rig._sim.delays import DelayModel
 
+_MOST_FILE_BYTES = 64 * 1024
 
-@dataclass(frozen=True, kw_only=True)
-class DeviceModel:
+
+class _Frozen(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+class Coverage(_Frozen):
+    """The measurements that the constants were fitted to and tested on."""
+
+    against: str
+    accuracy: Accuracy
+    modes: tuple[Mode, ...]
+    luts: tuple[int, int]  # the least and the most
+    depth: tuple[int, int]
+    fmax: bool  # whether the timing was fitted to them too
+
+
+class DeviceModel(_Frozen):
+    format: Literal[1] = 1
     device: str
     delays: DelayModel
-    event_j: dict[str, float]  # for each of `energy.EVENTS`
-    clock_sink_j: float  # for each register and cycle, running or idle
-    register_s: float  # clock to output, and set-up
-    level_s: float  # one LUT and its routing
+    wire_j: PositiveFloat  # for each site's length of wire that toggles
+    register_j: NonNegativeFloat  # for each of a kernel's registers, in each cycle of a run
+    clock_sink_j: NonNegativeFloat  # for each register and cycle, running or idle; not fitted
+    register_s: NonNegativeFloat  # clock to output, and set-up
+    tick_s: PositiveFloat
+    coverage: Coverage
 
-    def fmax_hz(self, depth: float) -> float:
-        return 1 / (self.register_s + depth * self.level_s)
+    def fmax_hz(self, critical_ticks: float) -> float:
+        return 1 / (self.register_s + max(critical_ticks, 1.0) * self.tick_s)
 
-    def prediction(self) -> Prediction:
-        return Prediction(
-            name="toggle counts with glitches",
-            error_factor=3.0,
-            basis="The constants are round figures for the device, not fitted to measurements.",
-            caveats=(),
-            constants={f"{event}_j": value for event, value in self.event_j.items()}
-            | {"clock_sink_j": self.clock_sink_j},
-        )
+    @property
+    def constants(self) -> dict[str, float]:
+        return {
+            "wire_j": self.wire_j,
+            "register_j": self.register_j,
+            "clock_sink_j": self.clock_sink_j,
+            "register_s": self.register_s,
+            "tick_s": self.tick_s,
+            "site_delay_s": self.delays.ticks_per_site * self.tick_s,
+            "narrowest_pulse_s": self.delays.narrowest_pulse * self.tick_s,
+        }
 
 
-SPARTAN6 = DeviceModel(
-    device="Spartan-6 (xc6slx45-3)",
-    delays=DelayModel(least=5, spread=35, narrowest_pulse=2),
-    event_j={"lut_toggle": 0.1e-12, "register_toggle": 0.3e-12, "pin_toggle": 0.1e-12},
-    clock_sink_j=0.1e-12,
-    register_s=1.0e-9,
-    level_s=1.0e-9,
-)
+def read_model(path: Path) -> DeviceModel:
+    try:
+        return DeviceModel.model_validate_json(read_limited(path, "model", _MOST_FILE_BYTES))
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise RigError(
+            f"model {str(path)!r} is damaged or from a newer release "
+            f"({'.'.join(map(str, first['loc']))}: {first['msg']}). Run `rig calibrate` again."
+        ) from None
+
+
+@cache
+def spartan6() -> DeviceModel:
+    """As `rig calibrate --published` wrote it."""
+    return read_model(data_root() / "fpga" / "boards" / "virtual" / "spartan6.json")

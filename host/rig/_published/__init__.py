@@ -1,0 +1,1 @@
+"""Figures from papers. They serve calibration and comparison, and never stand in for a result."""

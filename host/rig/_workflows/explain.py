@@ -1,0 +1,88 @@
+"""Where a core's simulated energy goes."""
+
+from collections.abc import Sequence
+from pathlib import Path, PurePath
+
+import numpy as np
+
+from rig._base.model_results import Explanation, Share
+from rig._base.progress import Progress, silent
+from rig._base.records import Floats
+from rig._benches.registry import find_model
+from rig._benches.virtual.design import KERNEL_CLOCK, Design, map_design
+from rig._benches.virtual.prediction import predict
+from rig._benches.virtual.sampling import OperationToggles, count_toggles, sample_operations
+from rig._cores.catalogue import find_core
+from rig._netlist.netlist import Kind
+from rig._sim.delays import logic_depth
+from rig._workflows.measure import choose_modes
+
+
+def explain(
+    core: str | Path, *, mode: str = "encrypt", bench: str = "virtual", progress: Progress = silent
+) -> Explanation:
+    """A toggle is charged to the cell that makes it, for its wire to the kernel's pins."""
+    found = find_core(core)
+    chosen = choose_modes(found, [mode])[0]
+    model = find_model(bench)
+    progress(f"mapping {found.name}", 0, None)
+    design = map_design(found)
+    progress(f"simulating {found.name}", 0, None)
+    toggles = count_toggles(design, sample_operations(design, found, [chosen]), model.delays)
+
+    wire_j = model.wire_j * design.layout.wire
+    kernel_j = wire_j * design.layout.kernel_part
+    register_j = model.register_j * design.kernel_registers * toggles.cycles
+    overheads = (
+        Share(
+            name="running registers", luts=0, useful_j=register_j, glitch_j=0, toggles_per_lut=None
+        ),
+        _share("harness", toggles, wire_j - kernel_j, np.zeros(0)),
+    )
+    netlist = design.netlist
+    modules = [
+        (PurePath(origin).stem or "other") if in_kernel else "kernel inputs"
+        for origin, in_kernel in zip(netlist.origins, netlist.in_kernel.tolist(), strict=True)
+    ]
+    by_module = _shares(design, toggles, kernel_j, modules)
+    by_module.sort(key=lambda share: -share.useful_j - share.glitch_j)
+    depths = list(map(str, logic_depth(netlist, KERNEL_CLOCK).tolist()))
+    by_depth = sorted(_shares(design, toggles, kernel_j, depths), key=lambda s: int(s.name))
+    whole = _share("", toggles, wire_j, np.zeros(0))
+    return Explanation(
+        core=found.name,
+        mode=chosen,
+        device=model.device,
+        prediction=predict(model, design, [chosen]),
+        cycles_per_op=toggles.cycles,
+        bits_per_op=found.bits_per_op(chosen),
+        energy_per_op_j=register_j + whole.useful_j + whole.glitch_j,
+        register_j=register_j,
+        useful_j=whole.useful_j,
+        glitch_j=whole.glitch_j,
+        by_module=(*by_module, *overheads),
+        by_depth=(*by_depth, *overheads),
+    )
+
+
+def _shares(
+    design: Design, toggles: OperationToggles, toggle_j: Floats, groups: Sequence[str]
+) -> list[Share]:
+    """One for each group of nets that has LUTs or costs anything."""
+    names = np.array(groups)
+    luts = design.netlist.in_kernel & np.isin(design.netlist.kinds, (Kind.LUT, Kind.RAM_OUTPUT))
+    shares = (
+        _share(name, toggles, toggle_j * (names == name), toggles.total[luts & (names == name)])
+        for name in dict.fromkeys(groups)
+    )
+    return [share for share in shares if share.luts or share.useful_j or share.glitch_j]
+
+
+def _share(name: str, toggles: OperationToggles, toggle_j: Floats, lut_toggles: Floats) -> Share:
+    return Share(
+        name=name,
+        luts=len(lut_toggles),
+        useful_j=float((toggles.useful * toggle_j).sum()),
+        glitch_j=float(((toggles.total - toggles.useful) * toggle_j).sum()),
+        toggles_per_lut=float(lut_toggles.mean() / toggles.cycles) if len(lut_toggles) else None,
+    )
