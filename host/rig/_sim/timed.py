@@ -5,7 +5,10 @@ its pins' waveforms into its own. A waveform has a word for each tick from its f
 last, and each of a word's 64 bits belongs to a different clock cycle.
 """
 
+import os
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -13,12 +16,15 @@ from numpy.typing import NDArray
 
 from rig._netlist.netlist import PINS, Netlist, Nets
 from rig._sim import programs
-from rig._sim.compiled import compiled, count_ones
+from rig._sim.compiled import compiled, inlined
 from rig._sim.delays import Delays, Ticks
+from rig._sim.instructions import count_ones
 from rig._sim.zero_delay import Words
 
 Counts = NDArray[np.int64]
 _LANES = 64
+_VECTOR = 16  # the words that one turn of a vectorised loop takes
+_LEAST_SHARE = 16 * _LANES  # the cycles that are worth a thread
 _ONE = np.uint64(1)
 _FIRST_RESULT = programs.FIRST_RESULT
 
@@ -35,6 +41,7 @@ class Toggles:
 class _Circuit(NamedTuple):
     sources: int
     pins: Nets
+    tables: Words
     pin_delays: Ticks
     output_delays: Ticks
     spans: Nets  # the first and the end of each cell's operations
@@ -69,6 +76,7 @@ class TimedEngine:
         self._circuit = _Circuit(
             sources,
             netlist.pins,
+            netlist.tables,
             delays.pins,
             delays.outputs,
             spans,
@@ -78,13 +86,22 @@ class TimedEngine:
         self._rows = _FIRST_RESULT + int(np.diff(spans).max()) + 1
         self._ticks = _longest_path(self._circuit, np.zeros(len(netlist), dtype=np.int32))
 
-    def replay(self, trace: Words) -> Toggles:
+    def replay(self, trace: Words, threads: int | None = None) -> Toggles:
         """Each row of `trace` after the first is what the sources became at one clock edge."""
+        cycles = len(trace) - 1
+        threads = threads or max(min(os.cpu_count() or 1, cycles // _LEAST_SHARE), 1)
+        cuts = [cycles * share // threads // _LANES * _LANES for share in range(threads)]
+        shares = [trace[first : last + 1] for first, last in pairwise([*cuts, cycles])]
+        with ThreadPoolExecutor(threads) as pool:
+            total, useful = np.sum(list(pool.map(self._count, shares)), axis=0)
+        return Toggles(cycles, total, useful)
+
+    def _count(self, trace: Words) -> tuple[Counts, Counts]:
         nets = len(self._circuit.pins)
-        width = self._ticks + int(self._circuit.output_delays.max()) + 2
+        width = self._ticks + int(self._circuit.output_delays.max()) + 2 + _VECTOR
         work = _Work(
             before=np.zeros(nets, dtype=np.uint64),
-            after=np.zeros(nets, dtype=np.uint64),
+            after=np.zeros(nets + _LANES, dtype=np.uint64),
             first=np.zeros(nets, dtype=np.int32),
             length=np.zeros(nets, dtype=np.int32),
             waves=np.zeros((int(self._circuit.slots.max()) + 1, width), dtype=np.uint64),
@@ -94,7 +111,7 @@ class TimedEngine:
         )
         work.rows[programs.ONES] = ~np.uint64(0)
         _replay(self._circuit, work, trace)
-        return Toggles(len(trace) - 1, work.total, work.useful)
+        return work.total, work.useful
 
 
 def _share_slots(netlist: Netlist) -> Nets:
@@ -133,23 +150,44 @@ def _replay(c: _Circuit, w: _Work, trace: Words) -> None:
             _evaluate(c, w, net)
 
 
-@compiled
+@inlined
+def _at_least(columns: int) -> range:
+    """A few spare columns cost less than the scalar loop that would finish an odd count."""
+    return range(np.uint64(columns + _VECTOR - 1 & -_VECTOR))
+
+
+@inlined
 def _load_sources(c: _Circuit, w: _Work, trace: Words, cycle: int) -> None:
     """Lanes past the end of the trace repeat its last row, and so add nothing."""
-    last = len(trace) - 1
-    for net in range(c.sources):
-        word, bit = net >> 6, np.uint64(net & 63)
-        after = np.uint64(0)
+    for word in range(trace.shape[1]):
+        square = w.after[64 * word : 64 * word + 64]
         for lane in range(_LANES):
-            after |= (trace[min(cycle + lane + 1, last), word] >> bit & _ONE) << np.uint64(lane)
-        before = after << _ONE | (trace[cycle, word] >> bit & _ONE)
-        w.before[net], w.after[net] = before, after
+            square[lane] = trace[min(cycle + lane + 1, len(trace) - 1), word]
+        _transpose(square)
+    for net in range(c.sources):
+        after = w.after[net]
+        before = after << _ONE | (trace[cycle, net >> 6] >> np.uint64(net & 63) & _ONE)
+        w.before[net] = before
         w.length[net] = before != after
         w.total[net] += count_ones(before ^ after)
         w.useful[net] = w.total[net]
 
 
-@compiled
+@inlined
+def _transpose(square: Words) -> None:
+    """Of 64 by 64 bits, by swapping ever smaller blocks across the diagonal."""
+    size, mask = np.uint64(32), np.uint64(0xFFFFFFFF)
+    while size:
+        for pair in range(np.uint64(32)):
+            upper = pair + (pair & ~(size - _ONE))
+            swapped = (square[upper] >> size ^ square[upper + size]) & mask
+            square[upper] ^= swapped << size
+            square[upper + size] ^= swapped
+        size >>= _ONE
+        mask ^= mask << size
+
+
+@inlined
 def _evaluate(c: _Circuit, w: _Work, net: int) -> None:
     start, end = 1 << 30, 0
     for pin in range(PINS):
@@ -157,9 +195,12 @@ def _evaluate(c: _Circuit, w: _Work, net: int) -> None:
         if w.length[source]:
             arrives = w.first[source] + c.pin_delays[net, pin]
             start, end = min(start, arrives), max(end, arrives + w.length[source])
+    if not end:
+        _keep_still(c, w, net)
+        return
     # Column 0 is the time before any change; the last ones let the output's delay run out.
     inertia = c.output_delays[net]
-    columns = end - start + inertia if end else 1
+    columns = end - start + inertia
     for pin in range(PINS):
         source = c.pins[net, pin]
         if source > 1:
@@ -172,42 +213,50 @@ def _evaluate(c: _Circuit, w: _Work, net: int) -> None:
         result = _FIRST_RESULT + index - c.spans[net, 0]
         out, a, b = w.rows[result], w.rows[operation[0]], w.rows[operation[1]]
         base, d = w.rows[operation[2]], w.rows[operation[3]]
-        for column in range(np.uint64(columns)):
+        for column in _at_least(columns):
             out[column] = base[column] ^ (a[column] & (b[column] ^ d[column]))
 
     logic = w.rows[result]
     w.before[net], w.after[net] = logic[0], logic[columns - 1]
+    w.useful[net] += count_ones(logic[0] ^ logic[columns - 1])
+    _filter(c, w, net, logic, w.rows[result + 1], start, end - start)
+
+
+@inlined
+def _keep_still(c: _Circuit, w: _Work, net: int) -> None:
+    """Each lane begins as the one before it ends, so a net that keeps still is alike in all."""
+    row = np.uint64(0)
+    for pin in range(PINS):
+        row |= (w.after[c.pins[net, pin]] & _ONE) << np.uint64(pin)
+    w.before[net] = w.after[net] = np.uint64(0) - (c.tables[net] >> row & _ONE)
     w.length[net] = 0
-    if end:
-        w.useful[net] += count_ones(logic[0] ^ logic[columns - 1])
-        _filter(c, w, net, logic, w.rows[result + 1], start, end - start)
 
 
-@compiled
+@inlined
 def _spread(c: _Circuit, w: _Work, net: int, row: Words, arrives: int, columns: int) -> None:
     """Write a net's waveform into `row`, with its first change in the column `arrives`."""
     length = w.length[net]
     lead = arrives if length else 0
     copied = length if net >= c.sources else 0
     before, after, wave = w.before[net], w.after[net], w.waves[c.slots[net]]
-    for column in range(np.uint64(lead)):
+    for column in _at_least(lead):
         row[column] = before
-    for column in range(np.uint64(copied)):
+    for column in _at_least(copied):
         row[np.uint64(lead) + column] = wave[column]
-    for column in range(np.uint64(lead + copied), np.uint64(columns)):
-        row[column] = after
+    for column in _at_least(columns - lead - copied):
+        row[np.uint64(lead + copied) + column] = after
 
 
-@compiled
+@inlined
 def _filter(
     c: _Circuit, w: _Work, net: int, logic: Words, unsteady: Words, start: int, ticks: int
 ) -> None:
     """The output follows the logic only where that holds its value for the output's delay."""
     inertia = c.output_delays[net]
-    for tick in range(np.uint64(ticks)):
+    for tick in _at_least(ticks):
         unsteady[tick] = 0
     for ahead in range(np.uint64(2), np.uint64(inertia + 1)):
-        for tick in range(np.uint64(ticks)):
+        for tick in _at_least(ticks):
             unsteady[tick] |= logic[tick + _ONE] ^ logic[tick + ahead]
 
     value = logic[0]
