@@ -2,6 +2,9 @@
 
 The domain is simulated in strides, each up to an epoch boundary. Once its state repeats, counters
 excepted, the strides since then form an orbit, and any later moment follows by arithmetic.
+
+Strides are made of short hops, which end at landmarks: states picked by their hash. So two runs
+through the same states share their hops, wherever each of them was when its first stride began.
 """
 
 from collections.abc import Iterator
@@ -30,6 +33,10 @@ class Stride:
     cycles: int
     increments: NDArray[np.int64]  # of each counter
     epochs: int
+
+    def then(self, other: "Stride") -> "Stride":
+        cycles, epochs = self.cycles + other.cycles, self.epochs + other.epochs
+        return Stride(self.start, other.end, cycles, self.increments + other.increments, epochs)
 
 
 @dataclass(frozen=True)
@@ -60,8 +67,10 @@ class Lookahead:
         feeds = netlist.pins[synchronisers[netlist.clocked_by(BOARD_CLOCK)[synchronisers]], 0]
         self._crossings = feeds[own[feeds]]
         engine.watch(np.append(self._crossings, self._boundary))
+        engine.watch_landmarks(self._state[own[self._state]])
         self._edges = np.full(_STRIDE_CYCLES, engine.edge(netlist.port(KERNEL_CLOCK)), np.int32)
-        self._known: dict[bytes, Stride] = {}
+        self._strides: dict[bytes, Stride] = {}
+        self._hops: dict[bytes, Stride] = {}
 
     def outlook(self) -> Outlook:
         """It lasts until the board's domain could notice something. The engine is left as it is."""
@@ -79,11 +88,9 @@ class Lookahead:
             increments += times * stride.increments
             cycles -= times * stride.cycles
         if last:
-            self._load(last.end)
-            for nets, increment in zip(self._counters, increments.tolist(), strict=True):
-                self._engine.load_number(nets, self._engine.number(nets) + increment)
+            self._jump(last.end, increments)
         if outlook.lead or outlook.orbit or outlook.cycles:
-            self._engine.run(self._edges[:cycles])
+            self._run(cycles)
 
     def trace(self, stride: Stride) -> Words:
         """Every cycle of a stride, the same whenever it is asked for."""
@@ -128,26 +135,51 @@ class Lookahead:
 
     def _stride(self, state: bytes) -> tuple[Stride, bool]:
         """The stride from `state`, and whether it ended in a signal to the board's domain."""
-        if state in self._known:
-            return self._known[state], False
+        if state in self._strides:
+            return self._strides[state], False
+        hop, crossed = self._hop(state, _STRIDE_CYCLES)
+        stride = hop
+        while not (crossed or self._at_boundary(stride.end) or stride.cycles == _STRIDE_CYCLES):
+            hop, crossed = self._hop(stride.end, _STRIDE_CYCLES - stride.cycles)
+            stride = stride.then(hop)
+        if not crossed:
+            _remember(self._strides, stride)
+        return stride, crossed
+
+    def _hop(self, state: bytes, most_cycles: int) -> tuple[Stride, bool]:
+        """Like `_stride`, but only as far as the next landmark."""
+        known = self._hops.get(state)
+        if known and known.cycles <= most_cycles:
+            return known, False
         engine = self._engine
         self._load(state)
         engine.load_number(self._due, _NEVER_DUE)
         before, epochs_before = self._counts(), engine.number(self._epochs)
         crossings = engine.values[self._crossings]
-        cycles = 0
-        while True:
-            cycles += engine.run_until_watched(self._edges[cycles:])
-            crossed = not np.array_equal(engine.values[self._crossings], crossings)
-            if crossed or engine.values[self._boundary] or cycles == _STRIDE_CYCLES:
-                break
+        cycles = engine.run_until_watched(self._edges[:most_cycles])
+        crossed = not np.array_equal(engine.values[self._crossings], crossings)
         epochs = engine.number(self._epochs) - epochs_before
-        stride = Stride(state, self._save(), cycles, self._counts() - before, epochs)
-        if not crossed:
-            if len(self._known) == _MOST_REMEMBERED:
-                self._known.clear()
-            self._known[state] = stride
-        return stride, crossed
+        hop = Stride(state, self._save(), cycles, self._counts() - before, epochs)
+        if not crossed and cycles < most_cycles:
+            _remember(self._hops, hop)
+        return hop, crossed
+
+    def _run(self, cycles: int) -> None:
+        """Simulate part of a stride, but skip the hops that are known."""
+        while cycles:
+            state = self._save()
+            hop = self._hops.get(state)
+            # Only simulation tells whether the run stops at a boundary.
+            if hop and hop.cycles <= cycles and not self._at_boundary(state):
+                self._jump(hop.end, hop.increments)
+                cycles -= hop.cycles
+            else:
+                cycles -= self._engine.run_until_watched(self._edges[:cycles])
+
+    def _jump(self, state: bytes, increments: NDArray[np.int64]) -> None:
+        self._load(state)
+        for nets, increment in zip(self._counters, increments.tolist(), strict=True):
+            self._engine.load_number(nets, self._engine.number(nets) + increment)
 
     def _counts(self) -> NDArray[np.int64]:
         return np.array([self._engine.number(nets) for nets in self._counters], dtype=np.int64)
@@ -160,6 +192,12 @@ class Lookahead:
 
     def _at_boundary(self, state: bytes) -> bool:
         return bool(state[np.searchsorted(self._state, self._boundary)])
+
+
+def _remember(known: dict[bytes, Stride], stride: Stride) -> None:
+    if len(known) == _MOST_REMEMBERED:
+        del known[next(iter(known))]
+    known[stride.start] = stride
 
 
 def _run_length(lead: list[Stride], orbit: list[Stride], epochs_left: int) -> int | None:
