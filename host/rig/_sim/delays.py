@@ -61,4 +61,4 @@ def _arrivals(netlist: Netlist, clock_port: str, ticks: Floats) -> Floats:
     for net, (pins, delays, in_kernel) in list(enumerate(cells))[netlist.sources :]:
         latest = max(arrival[pin] + delay for pin, delay in zip(pins, delays, strict=True))
         arrival[net] = latest if in_kernel else min(latest, 0.0)
-    return np.maximum(arrival, 0.0)
+    return np.maximum(np.array(arrival, dtype=np.float64), 0.0)

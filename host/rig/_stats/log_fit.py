@@ -19,7 +19,11 @@ def fit_weights(terms: Floats, measured: Floats) -> tuple[Floats, float]:
     scale = measured.sum() / np.maximum(terms.sum(axis=0), np.finfo(float).eps)
     scaled = terms * scale / measured[:, None]
     start = np.full(len(scale), 1 / len(scale))
-    best = least_squares(lambda w: np.log(scaled @ w), start, bounds=(1e-12, np.inf))
+
+    def log_errors(weights: Floats) -> Floats:
+        return np.log(scaled @ weights)
+
+    best = least_squares(log_errors, start, bounds=(1e-12, np.inf))
     return best.x * scale, 2 * float(best.cost)
 
 
