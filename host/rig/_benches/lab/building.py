@@ -1,0 +1,127 @@
+"""Building a core for a board, or alone for a part."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from hashlib import sha256
+
+from rig._base.fpga import BuildOptions, FlowName, FpgaDesign, Implementation, TimedClock
+from rig._base.progress import Progress
+from rig._base.units import format_si
+from rig._boards.board import Board
+from rig._boards.design import BoardDesign, board_design
+from rig._cores.core import Core
+from rig._flows import closure
+from rig._flows.build import implement, options_digest
+from rig._harness.system import kernel_files
+
+# Area depends on the clock asked for, so every kernel's is taken at the same one.
+KERNEL_AREA_HZ = 100e6
+
+
+@dataclass(frozen=True)
+class Built:
+    design: BoardDesign
+    implementation: Implementation
+
+    @property
+    def top_hz(self) -> float:
+        return self.design.top_hz
+
+
+@dataclass(frozen=True)
+class BuiltKernel:
+    top_hz: float
+    implementation: Implementation
+
+
+def build_for(
+    board: Board,
+    core: Core,
+    *,
+    copies: int,
+    top_hz: float,
+    options: BuildOptions,
+    progress: Progress,
+) -> Built:
+    """One build, whether or not it meets timing."""
+    variant = options_digest(options)
+    design = board_design(board, core, copies=copies, top_hz=top_hz, variant=variant)
+    subject = f"{board.name} at {format_si(design.top_hz, 'Hz', 4)}"
+    return Built(design, implement(design.fpga, options, _about(subject, options, progress)))
+
+
+def close_timing(
+    board: Board,
+    core: Core,
+    *,
+    copies: int,
+    top_hz: float,
+    options: BuildOptions,
+    progress: Progress,
+) -> Built:
+    """A build that meets timing: at `top_hz`, or lower if the kernel is too slow for that."""
+    return closure.close(_builder(board, core, copies, options, progress), top_hz)
+
+
+def search_fmax(
+    board: Board, core: Core, *, copies: int, options: BuildOptions, progress: Progress
+) -> Built:
+    """The build with the highest clock that meets timing."""
+    return closure.highest(_builder(board, core, copies, options, progress), board.default_top_hz)
+
+
+def build_kernel(
+    flow: FlowName,
+    part: str,
+    core: Core,
+    *,
+    top_hz: float,
+    options: BuildOptions,
+    progress: Progress,
+) -> BuiltKernel:
+    """`rig_kernel` alone, whether or not it meets timing."""
+    design = FpgaDesign(
+        flow=flow,
+        part=part,
+        top="rig_kernel",
+        sources=kernel_files(core),
+        constraints={},
+        clocks=(TimedClock("clk_i", top_hz, kernel=True),),
+        kernel_only=True,
+    )
+    subject = f"kernel alone at {format_si(top_hz, 'Hz', 4)}"
+    return BuiltKernel(top_hz, implement(design, options, _about(subject, options, progress)))
+
+
+def kernel_area(
+    flow: FlowName, part: str, core: Core, options: BuildOptions, progress: Progress
+) -> dict[str, int]:
+    """Extra constraints are left out: they name the pins and clocks of a board."""
+    alone = replace(options, extra_constraints={}, placement=0)
+    built = build_kernel(flow, part, core, top_hz=KERNEL_AREA_HZ, options=alone, progress=progress)
+    return built.implementation.area
+
+
+def describe(options: BuildOptions) -> dict[str, str]:
+    """The options as they are recorded."""
+    return {
+        "goal": options.goal,
+        "block_ram": "yes" if options.block_ram else "no",
+        "placement": str(options.placement),
+    } | {
+        f"constraints {name}": f"sha256:{sha256(content).hexdigest()}"
+        for name, content in options.extra_constraints.items()
+    }
+
+
+def _builder(
+    board: Board, core: Core, copies: int, options: BuildOptions, progress: Progress
+) -> Callable[[float], Built]:
+    return lambda top_hz: build_for(
+        board, core, copies=copies, top_hz=top_hz, options=options, progress=progress
+    )
+
+
+def _about(subject: str, options: BuildOptions, progress: Progress) -> Progress:
+    lead = f"{subject}, placement {options.placement}" if options.placement else subject
+    return lambda task, done, total: progress(f"{lead}: {task}", done, total)

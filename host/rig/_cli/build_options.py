@@ -1,0 +1,41 @@
+"""The options of every command that builds."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from rig._base.errors import UsageError
+from rig._base.files import read_limited
+from rig._base.fpga import BuildOptions
+
+_MOST_CONSTRAINT_BYTES = 1024 * 1024
+
+Goal = Annotated[
+    Literal["speed", "area"], typer.Option("--goal", help="What synthesis optimises for.")
+]
+NoBlockRam = Annotated[
+    bool, typer.Option("--no-block-ram", help="Keep memories and tables out of block RAM.")
+]
+Constraints = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--constraints",
+        metavar="FILE",
+        help="Extra constraints, in the flow's own format. May be repeated.",
+    ),
+]
+Placements = Annotated[
+    int, typer.Option("--placements", metavar="N", help="Distinct implementations to build.")
+]
+
+
+def build_options(
+    goal: Literal["speed", "area"], no_block_ram: bool, constraints: list[str] | None
+) -> BuildOptions:
+    extra: dict[str, bytes] = {}
+    for path in map(Path, constraints or ()):
+        if path.name in extra:
+            raise UsageError(f"two constraint files are named {path.name!r}: rename or drop one.")
+        extra[path.name] = read_limited(path, "constraint file", _MOST_CONSTRAINT_BYTES)
+    return BuildOptions(goal=goal, block_ram=not no_block_ram, extra_constraints=extra)

@@ -1,0 +1,1 @@
+"""FPGA tool flows, their reports, and the cache of builds."""
