@@ -1,0 +1,1 @@
+"""SCPI instruments that watch a simulated rail."""
