@@ -1,0 +1,1 @@
+"""Serial ports to real boards."""

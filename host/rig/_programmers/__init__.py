@@ -1,0 +1,1 @@
+"""Loading a bitstream. A module here that defines `PROGRAMMER` is found with no edit elsewhere."""

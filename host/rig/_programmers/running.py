@@ -1,0 +1,104 @@
+"""Running a programming tool, with its output kept."""
+
+import os
+import re
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from rig._base.errors import RigError
+from rig._base.paths import home
+
+_COLOURS = re.compile(r"\x1b\[[0-9;]*m")
+_MOST_QUOTED = 200
+
+
+@dataclass(frozen=True)
+class Run:
+    tool: str
+    status: int
+    output: str
+    log: Path
+
+    def find(self, pattern: str) -> re.Match[str] | None:
+        return re.search(pattern, self.output, re.MULTILINE)
+
+    def require(self, success: str, failure: str, remedy: str) -> None:
+        """These tools can fail with status 0, so they must also say that they succeeded."""
+        complaint = self.find(f"^.*(?:{failure}).*$")
+        if complaint:
+            cause = complaint[0].strip().rstrip(".")[:_MOST_QUOTED]
+        elif self.status:
+            cause = f"it ended with status {self.status}"
+        elif not self.find(success):
+            cause = "it never reported success"
+        else:
+            return
+        raise RigError(f"{self.tool} failed: {cause}. {remedy} The log is {self.log}.")
+
+
+def find_tool(name: str, how_to_get: str) -> str:
+    path = shutil.which(name)
+    if path is None:
+        raise RigError(f"{name} is not on the PATH: {how_to_get}.")
+    return str(Path(path).absolute())
+
+
+def new_log(tool: str) -> Path:
+    stamp = time.strftime("%Y%m%d-%H%M%S")
+    handle, name = tempfile.mkstemp(".log", f"{stamp}-{tool}-", home("logs", "programming"))
+    os.close(handle)
+    return Path(name)
+
+
+def run(command: Sequence[str], timeout_s: float, env: Mapping[str, str] | None = None) -> Run:
+    tool = Path(command[0]).stem
+    log = new_log(tool)
+    heading = f"{list(command)}\n".encode()
+    # Vivado leaves files in the folder that it runs in.
+    with (
+        log.open("wb", buffering=0) as file,
+        tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder,
+    ):
+        file.write(heading)
+        try:
+            process = subprocess.Popen(
+                command,
+                stdin=subprocess.DEVNULL,
+                stdout=file,
+                stderr=subprocess.STDOUT,
+                cwd=folder,
+                env={**os.environ, **(env or {})},
+                start_new_session=True,
+            )
+        except OSError as error:
+            raise RigError(f"cannot start {command[0]}: {error.strerror}. Reinstall it.") from error
+        try:
+            status = process.wait(timeout_s)
+        except subprocess.TimeoutExpired:
+            raise RigError(
+                f"{tool} had not finished after {timeout_s:g} s and was stopped. Replug the "
+                f"programming cable and try again. The log is {log}."
+            ) from None
+        finally:
+            _stop(process)
+    output = log.read_bytes()[len(heading) :].decode(errors="replace")
+    return Run(tool, status, "\n".join(_COLOURS.sub("", output).splitlines()), log)
+
+
+def _stop(process: subprocess.Popen[bytes]) -> None:
+    """Vendor tools are wrapper scripts, whose children would keep the cable."""
+    if process.poll() is None:
+        if sys.platform == "win32":
+            process.kill()
+        else:
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
+        process.wait()
