@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from rig._base.errors import RigError, UsageError
+    from rig._base.fpga import BuildOptions
     from rig._base.records import Instrument
     from rig._base.results import (
         Build,
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Build",
+    "BuildOptions",
     "CoreInfo",
     "Instrument",
     "Measurement",
@@ -52,6 +54,7 @@ __all__ = [
 # Every command imports this file, so each name is loaded on first use.
 _MODULES = {
     "_base.errors": ["RigError", "UsageError"],
+    "_base.fpga": ["BuildOptions"],
     "_base.records": ["Instrument"],
     "_base.results": [
         "Build",

@@ -37,7 +37,7 @@ def test_a_folder_is_a_core_named_after_it(tmp_path, content):
         (MANIFEST.replace('"mine"', '"mine; exec x"'), "'top'"),
         (MANIFEST.replace("morus640-v1", "morus640"), "did you mean 'morus640-v1'"),
         (MANIFEST.replace("aead", "block"), "does not fit"),
-        (MANIFEST.replace("sources", "source"), "'sources': Field required"),
+        (MANIFEST.replace("sources", "source"), "'source': there is no such setting"),
         (MANIFEST.replace('["mine.v"]', '["a/x.v", "b/x.v"]'), "same file name"),
         (MANIFEST + "[parameters]\nN = 'two'", "parameters.N"),
         (MANIFEST + "top = mine\n", "not valid TOML.*line 5"),

@@ -104,6 +104,9 @@ class StandInBoard:
             board_clock_hz=BOARD_CLOCK_HZ,
         )
 
+    def die_temperature_c(self):
+        return None
+
     def harness_share(self):
         return 0.05
 

@@ -60,6 +60,7 @@ class BuildRow(Base):
     fmax_hz: Mapped[float]
     sources: Mapped[dict[str, str]]
     tools: Mapped[dict[str, str]]
+    options: Mapped[dict[str, str]]
 
     areas: Mapped[list[AreaRow]] = relationship(lazy="selectin", order_by=AreaRow.name)
 

@@ -38,6 +38,7 @@ class MeasurementRow(Base):
     bench: Mapped[str] = mapped_column(index=True)
     status: Mapped[str] = mapped_column(index=True)
     error: Mapped[str | None]
+    nets_matched: Mapped[float | None]
     started_at: Mapped[datetime] = mapped_column(index=True)
     finished_at: Mapped[datetime | None]
     # The run is alive for as long as a process on this host holds this file lock.

@@ -33,6 +33,7 @@ class QuadRow(Base):
     round_id: Mapped[int] = mapped_column(ID, ForeignKey("rounds.id"))
     position: Mapped[int]
     asked_hz: Mapped[float]
+    die_temperature_c: Mapped[float | None]
     epochs: Mapped[int] = mapped_column(BigInteger)
     mismatches: Mapped[int] = mapped_column(BigInteger)
     operations: Mapped[int] = mapped_column(BigInteger)

@@ -23,6 +23,7 @@ class PointRow(Base):
     active_w: Mapped[float | None]
     dynamic_w: Mapped[float | None]
     raw_dynamic_w: Mapped[float | None]
+    die_temperature_c: Mapped[float | None]
     dynamic_ci95_w: Mapped[float | None]
     energy_per_op_j: Mapped[float | None]
     energy_per_bit_j: Mapped[float | None]

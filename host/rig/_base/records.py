@@ -82,6 +82,7 @@ class Quad:
     asked_hz: float
     counters: Counters
     windows: tuple[Window, ...]
+    die_temperature_c: float | None = None
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """Results, as the Python API returns them and `--json` prints them. All in SI units."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
@@ -30,6 +30,7 @@ class Point:
     upper_bound_per_op_j: float | None = None
     total_energy_per_op_j: float | None = None
     total_energy_per_bit_j: float | None = None
+    die_temperature_c: float | None = None  # just after the runs, where the device tells
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -103,6 +104,7 @@ class Build:
     area: dict[str, int]  # of one kernel without the harness: `luts`, `registers`, ...
     sources: dict[str, str]  # SHA-256 by file name
     tools: dict[str, str]  # version by name
+    options: dict[str, str] = field(default_factory=dict)  # board, synthesis options, placement
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -123,6 +125,7 @@ class Measurement:
     instrument: Instrument
     build: Build
     prediction: Prediction | None = None
+    nets_matched: float | None = None  # the share with simulated activity, in an estimate
     skipped: tuple[SkippedFrequency, ...] = ()
     rounds: int = 0  # finished and stored, over all modes
     results: tuple[ModeResult, ...] = ()

@@ -2,18 +2,42 @@
 
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
 from typing import Protocol
 
+from rig._base.fpga import BuildOptions
 from rig._base.progress import Progress
 from rig._base.records import Mode
 from rig._base.results import Build, Prediction, Provenance
+from rig._base.units import Frequency
 from rig._cores.core import Core
 from rig._harness.driver import Harness
 from rig._measuring.interfaces import Meter, Timer
 
 
+@dataclass(frozen=True, kw_only=True)
+class Request:
+    """How a core is to be built and run."""
+
+    copies: int = 1
+    seed: int = 0  # for whatever the bench simulates
+    frequencies: Sequence[Frequency] | None = None  # those that the build should serve
+    options: BuildOptions = field(default_factory=BuildOptions)
+
+
 class Session(Protocol):
     """A bench with a core loaded."""
+
+    @property
+    def provenance(self) -> Provenance: ...
+
+    @property
+    def top_hz(self) -> float:
+        """The highest frequency at which this build may run."""
+
+    @property
+    def usual_hz(self) -> float:
+        """The highest frequency of a sweep, unless the user says otherwise."""
 
     @property
     def build(self) -> Build: ...
@@ -36,6 +60,8 @@ class Session(Protocol):
     def set_clock(self, hertz: float) -> float:
         """Set the kernel's clock to the nearest that the board can make, and return that."""
 
+    def die_temperature_c(self) -> float | None: ...
+
     def harness_share(self) -> float | None:
         """The harness's part of the last run's dynamic energy, if the bench can tell."""
 
@@ -44,10 +70,7 @@ class Bench(Protocol):
     @property
     def name(self) -> str: ...
 
-    @property
-    def provenance(self) -> Provenance: ...
-
     def open(
-        self, core: Core, *, copies: int, seed: int, progress: Progress
+        self, core: Core, request: Request, progress: Progress
     ) -> AbstractContextManager[Session]:
-        """Build and load the core. `seed` is for whatever the bench simulates."""
+        """Build and load the core. On leaving, the kernel is stopped and the bench is free."""

@@ -6,11 +6,16 @@ import typer
 
 import rig
 from rig._cli.commands import (
+    bench,
     calibrate,
     cores,
+    doctor,
+    emulate,
+    estimate,
     explain,
     export,
     measure,
+    monitor,
     results,
     show,
     validate,
@@ -30,11 +35,16 @@ for command in (
     results.results,
     show.show,
     export.export,
+    estimate.estimate,
     explain.explain,
     validate.validate,
     calibrate.calibrate,
+    doctor.doctor,
+    monitor.monitor,
+    emulate.emulate,
 ):
     app.command()(command)
+app.add_typer(bench.app, name="bench")
 
 
 @app.callback(invoke_without_command=True)

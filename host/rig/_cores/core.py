@@ -1,20 +1,19 @@
 """A core, and reading one from its manifest (docs/cores.md)."""
 
-import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, StrictInt, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, StrictInt
 
 from rig._base.errors import UsageError, unknown_name
 from rig._base.files import read_limited
 from rig._base.records import Mode
+from rig._base.toml_files import read_toml, validated
 from rig._ciphers.kinds import Aead, Algorithm, BlockCipher, StreamCipher
 from rig._ciphers.registry import algorithms
 
 MANIFEST_NAME = "core.toml"
-MOST_MANIFEST_BYTES = 64 * 1024
 MOST_SOURCE_BYTES = 4 * 1024 * 1024
 
 Interface = Literal["block", "pipelined", "aead", "stream"]
@@ -73,8 +72,8 @@ class Core:
 
 def read_core(path: Path) -> Core:
     """A `core.toml` gives a core named after its folder; any other, after the file."""
-    manifest = _read_manifest(path)
     where = f"manifest {str(path)!r}"
+    manifest = validated(_Manifest, read_toml(path, "manifest"), where, "docs/cores.md")
     if manifest.algorithm not in algorithms():
         known = sorted(algorithms())
         remedy = f"{where} must name one of {', '.join(known)}."
@@ -100,17 +99,3 @@ def read_core(path: Path) -> Core:
         parameters=manifest.parameters,
         modes=tuple(m for m in algorithm.modes if m in (manifest.modes or algorithm.modes)),
     )
-
-
-def _read_manifest(path: Path) -> _Manifest:
-    content = read_limited(path, "manifest", MOST_MANIFEST_BYTES)
-    try:
-        return _Manifest.model_validate(tomllib.loads(content.decode("utf-8-sig")))
-    except UnicodeDecodeError:
-        problem = "it is not UTF-8; save it so"
-    except tomllib.TOMLDecodeError as error:
-        problem = f"it is not valid TOML: {error}"
-    except ValidationError as error:
-        first = error.errors()[0]
-        problem = f"{'.'.join(map(str, first['loc']))!r}: {first['msg']}; see docs/cores.md"
-    raise UsageError(f"manifest {str(path)!r}: {problem}.")

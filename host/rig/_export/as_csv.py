@@ -25,6 +25,7 @@ COLUMNS = (
     *("bench", "device", "meter", "rail", "nominal_v", "copies", "seed", "started_at"),
     *("build", "fmax_hz", "luts", "registers", "area"),
     *("model", "model_error_factor", "caveats", "warnings", "budget", "error", "manifest"),
+    *("build_options", "nets_matched", "die_temperature_c"),
 )
 
 _OF_MODE = [field.name for field in fields(ModeResult) if field.name != "points"]
@@ -84,6 +85,8 @@ def _conditions(measurement: Measurement) -> dict[str, object]:
         "luts": build.area.get("luts"),
         "registers": build.area.get("registers"),
         "area": build.area,
+        "build_options": build.options,
+        "nets_matched": measurement.nets_matched,
         "model": prediction and prediction.name,
         "model_error_factor": prediction and prediction.error_factor,
         "caveats": prediction and prediction.caveats,

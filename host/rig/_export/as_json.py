@@ -12,9 +12,12 @@ from rig._base.model_results import Explanation, Fit
 from rig._base.results import Measurement, Verification
 
 
-def dumps(value: object) -> str:
-    """A result, or a list of results, as JSON text."""
-    return json.dumps(_plain(value), indent=2, allow_nan=False)
+def dumps(value: object, **more: object) -> str:
+    """A result with `more` fields besides, or a list of results, as JSON text."""
+    plain = _plain(value)
+    if isinstance(plain, dict):
+        plain |= {name: _plain(item) for name, item in more.items()}
+    return json.dumps(plain, indent=2, allow_nan=False)
 
 
 def dumps_fit(fit: Fit, *, published: bool, **more: object) -> str:
@@ -25,7 +28,7 @@ def dumps_fit(fit: Fit, *, published: bool, **more: object) -> str:
         for core in fit.cores
     ]
     kind = {"provenance": "simulated", "energy_kind": "dynamic"}
-    return dumps(kind | vars(fit) | {"cores": cores} | more)
+    return dumps(kind | vars(fit) | {"cores": cores}, **more)
 
 
 def write(measurements: Iterable[Measurement], stream: TextIO) -> int:

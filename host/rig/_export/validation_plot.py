@@ -1,42 +1,26 @@
 """The model's predictions against published measurements, as a figure."""
 
-import io
 import textwrap
 from itertools import cycle
 from pathlib import Path
 
-from matplotlib import style
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, NullFormatter
 
-from rig._base.errors import UsageError
 from rig._base.model_results import Fit
-from rig._export.files import check_writable, replacing
+from rig._export.plot_files import save
 from rig._export.point_labels import label_points
 
-_SUFFIXES = (".svg", ".pdf", ".png")
 _PICO = 1e-12
 _MARGIN = 2.2  # a factor beyond the outermost points, which leaves room for their names
 # Shape and lightness both differ, so that a print in grey tells the families apart.
 _MARKERS = (("o", "#08457e"), ("s", "#f0a030"), ("^", "white"), ("D", "#009e73"), ("v", "0.8"))
 
 
-def check(path: Path) -> None:
-    """Refuse a path that `write` would fail on."""
-    if path.suffix.lower() not in _SUFFIXES:
-        raise UsageError(f"cannot plot to {str(path)!r}: end the name in .svg, .pdf or .png")
-    check_writable(path)
-
-
 def write(fit: Fit, path: Path) -> None:
-    image = io.BytesIO()
-    # The user's matplotlibrc could ask for TeX. Publishers refuse PDF's default Type 3 fonts.
-    with style.context(["default", {"pdf.fonttype": 42}]):
-        figure(fit).savefig(image, format=path.suffix.lower()[1:])
-    with replacing(path) as stream:
-        stream.buffer.write(image.getvalue())
+    save(lambda: figure(fit), path)
 
 
 def figure(fit: Fit) -> Figure:

@@ -27,6 +27,18 @@ class Identity:
     build_id: int
 
 
+def read_identity(link: Link) -> tuple[Identity, int]:
+    """What the board holds, and its clock in hertz."""
+    word, sizes, core_id, build_id, board_clock_hz = link.read(Register.IDENTITY, 5)
+    if word != registers.MAGIC << 8 | registers.PROTOCOL_VERSION:
+        raise RigError(
+            f"the board identifies itself as {word:#010x}, not as version "
+            f"{registers.PROTOCOL_VERSION} of the harness. Build and load it again."
+        )
+    found = Identity(sizes & 0xFF, sizes >> 8 & 0xFF, sizes >> 16 & 0xFF, core_id, build_id)
+    return found, board_clock_hz
+
+
 class Harness:
     def __init__(
         self, link: Link, timer: Timer, expected: Identity, session: int | None = None
@@ -42,18 +54,13 @@ class Harness:
         self.reset()
 
     def _check_identity(self) -> int:
-        word, sizes, core_id, build_id, board_clock_hz = self.link.read(Register.IDENTITY, 5)
-        if word != registers.MAGIC << 8 | registers.PROTOCOL_VERSION:
-            raise RigError(
-                f"the board identifies itself as {word:#010x}, not as version "
-                f"{registers.PROTOCOL_VERSION} of the harness. Build and load it again."
-            )
-        found = Identity(sizes & 0xFF, sizes >> 8 & 0xFF, sizes >> 16 & 0xFF, core_id, build_id)
+        found, board_clock_hz = read_identity(self.link)
         if found != self.identity:
             raise RigError(
-                f"the board holds another design (core {core_id:08x}, build {build_id:08x}, "
-                f"{found.copies} copies; expected {self.identity.core_id:08x}, "
-                f"{self.identity.build_id:08x}, {self.identity.copies}). Load the right one."
+                f"the board holds another design (core {found.core_id:08x}, "
+                f"build {found.build_id:08x}, {found.copies} copies; expected "
+                f"{self.identity.core_id:08x}, {self.identity.build_id:08x}, "
+                f"{self.identity.copies}). Load the right one."
             )
         return board_clock_hz
 
@@ -63,6 +70,10 @@ class Harness:
             self.link.write(Register.CONTROL, [control | Control.CLOCK_ENABLE])
             if not self._await(status, _RESET_TIMEOUT_S):
                 raise RigError("the kernel does not follow its reset. Check that it has a clock.")
+
+    def stop(self) -> None:
+        """Hold the kernel in reset, whatever state the board is in."""
+        self.link.write(Register.CONTROL, [Control.RESET | Control.CLOCK_ENABLE])
 
     def set_clock_running(self, running: bool) -> None:
         self.link.write(Register.CONTROL, [Control.CLOCK_ENABLE if running else 0])

@@ -36,7 +36,10 @@ class System:
         return {**self.harness, "rig_identity.v": identity, **self.kernel}
 
 
-def generate_system(core: Core, *, copies: int, board_clock_hz: int, uart_divisor: int) -> System:
+def generate_system(
+    core: Core, *, copies: int, board_clock_hz: int, uart_divisor: int, variant: str = ""
+) -> System:
+    """`variant` tells apart builds of the same RTL: it goes into the build's id."""
     adapter = adapter_for(core)
     wiring = adapter.wiring
     result_words = word_count(adapter.result_bytes)
@@ -64,7 +67,7 @@ def generate_system(core: Core, *, copies: int, board_clock_hz: int, uart_diviso
         ),
     )
     kernel = kernel_files(core)
-    build = digest(*harness.values(), *kernel.values())
+    build = digest(variant, *harness.values(), *kernel.values())
     identity = Identity(
         copies=copies,
         operand_words=adapter.operand_words,

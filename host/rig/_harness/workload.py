@@ -34,6 +34,7 @@ class HarnessWorkload:
         set_clock: Callable[[float], float],
         harness_share: Callable[[], float | None],
         pilot_hz: float,
+        die_temperature_c: Callable[[], float | None] = lambda: None,
     ) -> None:
         """Size the epochs from a short run. `set_clock` returns the frequency that it made."""
         self._harness = harness
@@ -42,6 +43,7 @@ class HarnessWorkload:
         self._timer = timer
         self._set_clock = set_clock
         self.harness_share = harness_share
+        self.die_temperature_c = die_temperature_c
         self._operations = LEAST_EPOCH_OPERATIONS
         self._epochs = 0
         self._ends_s = 0.0

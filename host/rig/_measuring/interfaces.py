@@ -40,5 +40,7 @@ class Workload(Protocol):
     def finish(self) -> Counters:
         """Wait for the run to stop and read its counters."""
 
+    def die_temperature_c(self) -> float | None: ...
+
     def harness_share(self) -> float | None:
         """The harness's part of the last run's dynamic energy, if the bench can tell."""

@@ -27,12 +27,12 @@ class QuadTaker:
         self._workload.set_frequency(asked_hz)
         gated_before = self._gated()
         idle_before = self._window("idle", self._count)
-        counters, active = self._run()
+        counters, active = self._run(idle_before.ended_s - idle_before.began_s - self._lead_s)
+        temperature_c = self._workload.die_temperature_c()
         idle_after = self._window("idle", self._count)
         gated_after = self._gated()
-        return Quad(
-            asked_hz, counters, (gated_before, idle_before, *active, idle_after, gated_after)
-        )
+        windows = (gated_before, idle_before, *active, idle_after, gated_after)
+        return Quad(asked_hz, counters, windows, temperature_c)
 
     def _gated(self) -> Window:
         self._workload.set_clock_running(False)
@@ -45,8 +45,9 @@ class QuadTaker:
         samples = self._settled_samples(count)
         return Window(state, began_s, self._timer.now(), samples)
 
-    def _run(self) -> tuple[Counters, list[Window]]:
-        sampling_s = self._lead_s + 2 * self._count * self._period_s
+    def _run(self, window_s: float) -> tuple[Counters, list[Window]]:
+        """`window_s` is how long the meter, with its overheads, just took for a window."""
+        sampling_s = self._lead_s + 2 * max(window_s, self._count * self._period_s)
         # The run began at some moment inside `start`. It is known to hold only from the end of
         # that call, and only for its duration counted from the beginning of that call.
         called_s = self._timer.now()

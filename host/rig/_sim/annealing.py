@@ -28,7 +28,9 @@ class _Board(NamedTuple):
     y: Nets
 
 
-def anneal(blocks: int, ends: tuple[Nets, Nets], weights: Floats) -> tuple[Nets, Nets]:
+def anneal(
+    blocks: int, ends: tuple[Nets, Nets], weights: Floats, seed: int = 0
+) -> tuple[Nets, Nets]:
     """The x and y of each block, given the blocks at the two ends of each connection."""
     side = math.isqrt(int(blocks / _FILL)) + 1
     own, other = np.concatenate(ends), np.concatenate(ends[::-1])
@@ -37,9 +39,8 @@ def anneal(blocks: int, ends: tuple[Nets, Nets], weights: Floats) -> tuple[Nets,
     grid[:blocks] = np.arange(blocks)
     y, x = np.divmod(np.arange(blocks, dtype=np.int32), side)
     first = np.searchsorted(own[order], np.arange(blocks + 1)).astype(np.int32)
-    _cool(
-        _Board(first, other[order].astype(np.int32), np.tile(weights, 2)[order], side, grid, x, y)
-    )
+    others, pulls = other[order].astype(np.int32), np.tile(weights, 2)[order]
+    _cool(_Board(first, others, pulls, side, grid, x, y), seed)
     return x, y
 
 
@@ -77,11 +78,11 @@ def _try_move(b: _Board, block: int, reach: int, temperature: float, random: int
 
 
 @compiled
-def _cool(b: _Board) -> None:
+def _cool(b: _Board, seed: int) -> None:
     blocks = len(b.x)
     hottest, reach = b.side / 2, float(b.side)
     # A generator of its own, so that a placement never depends on a library's version.
-    state = np.uint64(1)
+    state = np.uint64(1 + seed)
     for step in range(_TEMPERATURES):
         temperature = hottest * (_COLDEST / hottest) ** (step / (_TEMPERATURES - 1))
         accepted = 0

@@ -28,8 +28,8 @@ class Layout:
     kernel_part: Floats  # by net, the part of its pins that are the kernel's
 
 
-def place(netlist: Netlist, clock_port: str) -> Layout:
-    """The same netlist always gets the same layout, from the cache if it is there."""
+def place(netlist: Netlist, clock_port: str, seed: int = 0) -> Layout:
+    """A netlist and a seed always get the same layout, from the cache if it is there."""
     routed = _routed_pins(netlist) & _moving(netlist, clock_port)[:, None]
     sinks, pins = np.nonzero(routed)
     drivers = netlist.pins[sinks, pins]
@@ -42,7 +42,7 @@ def place(netlist: Netlist, clock_port: str) -> Layout:
     pulling = narrow & (source != sink)
     ends = source[pulling], sink[pulling]
     # The pins of one net share much of their wire.
-    x, y = _cached_anneal(len(used), ends, 1 / np.sqrt(fan_out[drivers[pulling]]))
+    x, y = _cached_anneal(len(used), ends, 1 / np.sqrt(fan_out[drivers[pulling]]), seed)
 
     distances = np.zeros_like(netlist.pins)
     distances[sinks, pins] = narrow * (abs(x[source] - x[sink]) + abs(y[source] - y[sink]))
@@ -54,14 +54,14 @@ def place(netlist: Netlist, clock_port: str) -> Layout:
     return Layout(distances, wire, in_kernel / np.maximum(fan_out, 1))
 
 
-def _cached_anneal(blocks: int, ends: tuple[Nets, Nets], weights: Floats) -> Nets:
+def _cached_anneal(blocks: int, ends: tuple[Nets, Nets], weights: Floats, seed: int) -> Nets:
     def make() -> bytes:
         file = io.BytesIO()
-        np.save(file, anneal(blocks, ends, weights))
+        np.save(file, anneal(blocks, ends, weights, seed))
         return file.getvalue()
 
     problem = (array.tobytes() for array in (*ends, weights))
-    key = digest(code_digest("_sim/annealing.py"), str(blocks), *problem)
+    key = digest(code_digest("_sim/annealing.py"), str((blocks, seed)), *problem)
     return np.asarray(np.load(io.BytesIO(cached("placements", key, make))))
 
 

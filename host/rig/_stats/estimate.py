@@ -10,7 +10,13 @@ from rig._stats import advice
 from rig._stats.budget import budget, expanded_uncertainty
 from rig._stats.line import Fit, distinct, lack_of_fit
 from rig._stats.noise_floor import energy_signal, resolution_w
-from rig._stats.points import failed_points, measured_point, mismatched_points, per_bit
+from rig._stats.points import (
+    failed_points,
+    measured_point,
+    mismatched_points,
+    per_bit,
+    with_die_temperature,
+)
 from rig._stats.readings import read_round
 from rig._stats.stopping import rounds_wanted, time_allows
 from rig._stats.table import Table, tabulate
@@ -78,7 +84,7 @@ def estimate(
         harness_share=sum(shares) / len(shares) if shares else None,
         budget={},
         warnings=warnings,
-        points=_by_frequency(points + mismatched),
+        points=_by_frequency([with_die_temperature(p, rounds) for p in points + mismatched]),
     )
     if fit is None:
         bound_j = signal.upper_bound / copies * (prediction.error_factor if prediction else 1)

@@ -31,6 +31,12 @@ def mismatched_points(rounds: Sequence[Round], sound_hz: Sequence[float]) -> lis
     ]
 
 
+def with_die_temperature(point: Point, rounds: Sequence[Round]) -> Point:
+    quads = [q for r in rounds for q in r.quads if q.asked_hz == point.asked_frequency_hz]
+    degrees = [q.die_temperature_c for q in quads if q.die_temperature_c is not None]
+    return replace(point, die_temperature_c=sum(degrees) / len(degrees)) if degrees else point
+
+
 def failed_points(table: Table, failure: str) -> list[Point]:
     """The points of a mode that failed as a whole."""
     return [

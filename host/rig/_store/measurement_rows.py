@@ -33,6 +33,7 @@ def running_row(draft: Measurement) -> MeasurementRow:
         provenance=draft.provenance,
         bench=draft.bench,
         status="running",
+        nets_matched=draft.nets_matched,
         started_at=draft.started_at,
         settings=to_row(SettingsRow, draft.settings),
         instrument=to_row(InstrumentRow, draft.instrument),
@@ -71,6 +72,7 @@ def _build_row(build: Build) -> BuildRow:
         fmax_hz=float(build.fmax_hz),
         sources=build.sources,
         tools=build.tools,
+        options=build.options,
         areas=[AreaRow(name=name, amount=int(amount)) for name, amount in build.area.items()],
     )
 

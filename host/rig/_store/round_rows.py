@@ -29,7 +29,12 @@ def round_from(row: RoundRow) -> Round:
 def _quad_row(position: int, quad: Quad) -> QuadRow:
     windows = [_window_row(i, window) for i, window in enumerate(quad.windows)]
     return to_row(
-        QuadRow, quad.counters, position=position, asked_hz=quad.asked_hz, windows=windows
+        QuadRow,
+        quad.counters,
+        position=position,
+        asked_hz=quad.asked_hz,
+        die_temperature_c=quad.die_temperature_c,
+        windows=windows,
     )
 
 

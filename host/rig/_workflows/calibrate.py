@@ -1,17 +1,17 @@
 """Fitting the model to a user's own measurements, which gives a virtual twin of their bench."""
 
-import hashlib
 from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
 
+from rig._base.cache import file_hashes
 from rig._base.errors import UsageError
 from rig._base.model_results import Fit
 from rig._base.progress import Progress, silent
 from rig._base.records import MODES, Mode
 from rig._base.results import Measurement
-from rig._benches.virtual.twins import new_twin_path
+from rig._benches.names import new_twin_path
 from rig._cores.catalogue import find_core
 from rig._cores.core import Core
 from rig._export.files import replacing
@@ -91,7 +91,7 @@ def _usable_core(measurement: Measurement, device: str) -> Core:
     if not any(result.energy_per_bit_j for result in measurement.results):
         raise UsageError("it gave no energy per bit")
     core = find_core(measurement.manifest or measurement.core)
-    for file, content in kernel_files(core).items():
-        if measurement.build.sources.get(file) != hashlib.sha256(content).hexdigest():
+    for file, now in file_hashes(kernel_files(core)).items():
+        if measurement.build.sources.get(file) != now:
             raise UsageError(f"{core.name} has changed since ({file})")
     return core

@@ -6,7 +6,7 @@ from rig._cores.core import read_core
 
 
 def cores() -> list[CoreInfo]:
-    """The built-in cores, by name."""
+    """The built-in ciphers, by name. The `null` core is none."""
     return [
         CoreInfo(
             name=core.name,
@@ -16,4 +16,5 @@ def cores() -> list[CoreInfo]:
             bits_per_op=8 * core.algorithm.block_bytes,
         )
         for core in map(read_core, built_in_manifests().values())
+        if core.name != "null"
     ]

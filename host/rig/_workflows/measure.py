@@ -1,6 +1,5 @@
 """A measurement, from the name of a core to a stored result."""
 
-import math
 import platform
 import secrets
 from collections.abc import Iterable, Sequence
@@ -11,11 +10,12 @@ from numbers import Integral
 from pathlib import Path
 
 from rig._base.errors import UsageError
+from rig._base.fpga import BuildOptions
 from rig._base.progress import Progress, silent
 from rig._base.records import Mode
 from rig._base.results import Measurement, Settings, SkippedFrequency
 from rig._base.units import Frequency, format_si, parse_frequencies, parse_modes, parse_precision
-from rig._benches.bench import Session
+from rig._benches.bench import Request, Session
 from rig._benches.registry import find_bench
 from rig._cores.catalogue import find_core
 from rig._cores.core import Core
@@ -28,7 +28,6 @@ from rig._store.store import open_store
 
 MOST_SEED = 2**63 - 1
 MOST_TIME_LIMIT_S = 86_400
-_USUAL_TOP_HZ = 100e6
 
 
 def measure(
@@ -41,6 +40,7 @@ def measure(
     seed: int | None = None,
     copies: int = 1,
     time_limit_s: float | None = None,
+    build: BuildOptions | None = None,
     progress: Progress = silent,
 ) -> Measurement:
     """Measure a core's energy and store the result. See docs/python-api.md."""
@@ -50,19 +50,21 @@ def measure(
         frequencies_hz=(),
         modes=choose_modes(found, modes),
         precision=parse_precision(precision),
-        seed=secrets.randbelow(2**32) if seed is None else _whole("seed", seed, 0, MOST_SEED),
-        copies=_whole("number of copies", copies, 1, MOST_COPIES),
+        seed=secrets.randbelow(2**32) if seed is None else whole_number("seed", seed, 0, MOST_SEED),
+        copies=whole_number("number of copies", copies, 1, MOST_COPIES),
         window_s=DEFAULT_WINDOW_S,
         time_limit_s=_time_limit(time_limit_s),
     )
     chosen = find_bench(bench)
-    with (
-        open_store() as store,
-        chosen.open(
-            found, copies=settings.copies, seed=settings.seed, progress=progress
-        ) as session,
-    ):
-        usable, skipped = _choose_frequencies(session, asked)
+    request = Request(
+        copies=settings.copies,
+        seed=settings.seed,
+        frequencies=asked,
+        options=build or BuildOptions(),
+    )
+    with open_store() as store, chosen.open(found, request, progress) as session:
+        instrument = session.meter.instrument
+        usable, skipped = choose_frequencies(session, asked)
         settings = replace(settings, frequencies_hz=usable)
         host = {"rig": metadata.version("cipher-rig"), "python": platform.python_version()}
         draft = Measurement(
@@ -70,12 +72,12 @@ def measure(
             core=found.name,
             manifest=found.manifest,
             algorithm=found.algorithm.name,
-            provenance=chosen.provenance,
+            provenance=session.provenance,
             bench=chosen.name,
             status="running",
             started_at=datetime.now(UTC),
             settings=settings,
-            instrument=session.meter.instrument,
+            instrument=instrument,
             build=replace(session.build, tools=host | session.build.tools),
             prediction=session.prediction(settings.modes),
             skipped=skipped,
@@ -103,6 +105,7 @@ def open_workload(session: Session, core: Core, mode: Mode, pilot_hz: float) -> 
         set_clock=session.set_clock,
         harness_share=session.harness_share,
         pilot_hz=pilot_hz,
+        die_temperature_c=session.die_temperature_c,
     )
 
 
@@ -126,16 +129,15 @@ def _measure_mode(
     run.add_result(replace(result, message_bytes=core.message_bytes(mode), ad_bytes=0))
 
 
-def _choose_frequencies(
+def choose_frequencies(
     session: Session, asked: Sequence[Frequency] | None
 ) -> tuple[tuple[float, ...], tuple[SkippedFrequency, ...]]:
-    fmax_hz = session.build.fmax_hz
     if asked is None:
-        step = 10 ** (math.floor(math.log10(fmax_hz)) - 1)
-        top = min(_USUAL_TOP_HZ, fmax_hz // step * step)
+        top = session.usual_hz
         asked = (top / 4, top / 2, top)
     refusals = {
-        hertz: session.refusal(hertz) for hertz in (fmax_hz if f == "fmax" else f for f in asked)
+        hertz: session.refusal(hertz)
+        for hertz in (session.top_hz if f == "fmax" else f for f in asked)
     }
     skipped = tuple(SkippedFrequency(hertz, why) for hertz, why in refusals.items() if why)
     usable = tuple(sorted(hertz for hertz, why in refusals.items() if not why))
@@ -147,7 +149,7 @@ def _choose_frequencies(
     return usable, skipped
 
 
-def _whole(name: str, value: object, least: int, most: int) -> int:
+def whole_number(name: str, value: object, least: int, most: int) -> int:
     if (
         isinstance(value, bool)
         or not isinstance(value, Integral)

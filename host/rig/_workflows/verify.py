@@ -5,6 +5,7 @@ from pathlib import Path
 from rig._base.errors import UsageError
 from rig._base.progress import Progress, silent
 from rig._base.results import Verification
+from rig._benches.bench import Request
 from rig._benches.registry import find_bench
 from rig._ciphers.kinds import HostMode
 from rig._ciphers.registry import host_modes
@@ -38,8 +39,8 @@ def verify(
     chosen, adapter = find_bench(bench), adapter_for(found)
     checks: dict[str, None] = {}
     failures = []
-    with chosen.open(found, copies=1, seed=0, progress=progress) as session:
-        session.set_clock(min(_CLOCK_HZ, session.build.fmax_hz))
+    with chosen.open(found, Request(), progress) as session:
+        session.set_clock(min(_CLOCK_HZ, session.top_hz))
         for number, (algorithm, vector) in enumerate(cases, 1):
             if isinstance(algorithm, HostMode) and isinstance(adapter, BlockAdapter):
                 outcomes = check_host_mode(session.harness, adapter, algorithm, vector)
@@ -53,7 +54,7 @@ def verify(
     return Verification(
         core=found.name,
         algorithm=sets[0].algorithm.name,
-        provenance=chosen.provenance,
+        provenance=session.provenance,
         source=source,
         vectors=len(cases),
         checks=tuple(checks),

@@ -16,6 +16,7 @@ def upgrade() -> None:
         sa.Column("uuid", sa.Uuid(), nullable=False),
         sa.Column("core", sa.Text(), nullable=False),
         sa.Column("manifest", sa.Text(), nullable=True),
+        sa.Column("nets_matched", sa.Double(), nullable=True),
         sa.Column("algorithm", sa.Text(), nullable=False),
         sa.Column("provenance", sa.Text(), nullable=False),
         sa.Column("bench", sa.Text(), nullable=False),
@@ -47,6 +48,7 @@ def upgrade() -> None:
         sa.Column("fmax_hz", sa.Double(), nullable=False),
         sa.Column("sources", sa.JSON(), nullable=False),
         sa.Column("tools", sa.JSON(), nullable=False),
+        sa.Column("options", sa.JSON(), nullable=False),
         sa.ForeignKeyConstraint(
             ["measurement_id"], ["measurements.id"], name="fk_builds_measurement_id"
         ),
@@ -184,6 +186,7 @@ def upgrade() -> None:
         sa.Column("active_w", sa.Double(), nullable=True),
         sa.Column("dynamic_w", sa.Double(), nullable=True),
         sa.Column("raw_dynamic_w", sa.Double(), nullable=True),
+        sa.Column("die_temperature_c", sa.Double(), nullable=True),
         sa.Column("dynamic_ci95_w", sa.Double(), nullable=True),
         sa.Column("energy_per_op_j", sa.Double(), nullable=True),
         sa.Column("energy_per_bit_j", sa.Double(), nullable=True),
@@ -199,6 +202,7 @@ def upgrade() -> None:
         sa.Column("round_id", ID, nullable=False),
         sa.Column("position", sa.Integer(), nullable=False),
         sa.Column("asked_hz", sa.Double(), nullable=False),
+        sa.Column("die_temperature_c", sa.Double(), nullable=True),
         sa.Column("epochs", sa.BigInteger(), nullable=False),
         sa.Column("mismatches", sa.BigInteger(), nullable=False),
         sa.Column("operations", sa.BigInteger(), nullable=False),

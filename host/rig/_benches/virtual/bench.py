@@ -3,11 +3,15 @@
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 
+from rig._base.errors import UsageError
+from rig._base.fpga import BuildOptions
 from rig._base.progress import Progress
 from rig._base.records import Mode
 from rig._base.results import Build, Prediction, Provenance
 from rig._base.units import format_si
+from rig._benches.bench import Request
 from rig._benches.virtual.board import VirtualBoard
 from rig._benches.virtual.design import Design, map_design
 from rig._benches.virtual.device import PS_PER_S
@@ -22,21 +26,62 @@ from rig._rail.meter import MeterModel, SimulatedMeter
 from rig._rail.rail import Rail, RailModel
 
 LOWEST_HZ = 10e3
+_USUAL_HZ = 100e6
 
 
-class VirtualSession:
-    def __init__(self, design: Design, model: DeviceModel, seed: int) -> None:
+class VirtualBuild:
+    """A design for the virtual board, and what the host knows of it."""
+
+    provenance: Provenance = "simulated"
+
+    def __init__(self, design: Design, model: DeviceModel) -> None:
         fmax_hz = model.fmax_hz(design.critical_ticks(model.delays.ticks_per_site))
+        self.design = design
+        self.top_hz = 1e5 * math.floor(fmax_hz / 1e5)
+        step = 10 ** (math.floor(math.log10(self.top_hz)) - 1)
+        self.usual_hz = min(_USUAL_HZ, self.top_hz // step * step)
         self.build = Build(
             id=design.digest[:16],
             device=model.device,
-            fmax_hz=1e5 * math.floor(fmax_hz / 1e5),
+            fmax_hz=self.top_hz,
             area=design.area,
             sources=design.sources,
             tools=design.tools,
+            options={"placement": str(design.placement)},
         )
-        self._design = design
         self._model = model
+
+    def prediction(self, modes: Sequence[Mode]) -> Prediction:
+        return predict(self._model, self.design, modes)
+
+    def refusal(self, hertz: float) -> str | None:
+        if hertz > self.top_hz:
+            return f"above the core's estimated Fmax of {format_si(self.top_hz, 'Hz', 4)}"
+        if hertz < LOWEST_HZ:
+            return f"below the board's slowest clock, {format_si(LOWEST_HZ, 'Hz')}"
+        return None
+
+
+def set_virtual_clock(link: Link, hertz: float) -> float:
+    period_ps = math.ceil(PS_PER_S / hertz)
+    link.write(Window.BOARD, [period_ps])
+    return PS_PER_S / period_ps
+
+
+def map_request(core: Core, request: Request, progress: Progress) -> Design:
+    if replace(request.options, placement=0) != BuildOptions():
+        raise UsageError(
+            "the virtual board takes no synthesis options or constraints; they need a real bench."
+        )
+    progress(f"mapping {core.name}", 0, None)
+    design = map_design(core, request.copies, request.options.placement)
+    progress(f"placing {core.name}", 0, None)
+    return design
+
+
+class VirtualSession(VirtualBuild):
+    def __init__(self, design: Design, model: DeviceModel, seed: int) -> None:
+        super().__init__(design, model)
         rail = Rail(RailModel(), seed)
         self.timer = self.board = VirtualBoard(design, model, rail)
         self.meter = SimulatedMeter(rail, self.board, MeterModel(), seed)
@@ -44,39 +89,23 @@ class VirtualSession:
         # A random session word would change the length of frames, and so the times of samples.
         self.harness = Harness(Link(self.port), self.board, design.identity, session=1)
 
-    def prediction(self, modes: Sequence[Mode]) -> Prediction:
-        return predict(self._model, self._design, modes)
-
-    def refusal(self, hertz: float) -> str | None:
-        if hertz > self.build.fmax_hz:
-            return f"above the core's estimated Fmax of {format_si(self.build.fmax_hz, 'Hz', 4)}"
-        if hertz < LOWEST_HZ:
-            return f"below the board's slowest clock, {format_si(LOWEST_HZ, 'Hz')}"
-        return None
-
     def set_clock(self, hertz: float) -> float:
-        period_ps = math.ceil(PS_PER_S / hertz)
-        self.harness.link.write(Window.BOARD, [period_ps])
-        return PS_PER_S / period_ps
+        return set_virtual_clock(self.harness.link, hertz)
+
+    def die_temperature_c(self) -> None:
+        """The modelled device has no sensor."""
 
     def harness_share(self) -> float | None:
         return self.board.harness_share
 
 
 class VirtualBench:
-    provenance: Provenance = "simulated"
-
     def __init__(self, name: str, model: DeviceModel) -> None:
         self.name = name
         self._model = model
 
     @contextmanager
-    def open(
-        self, core: Core, *, copies: int, seed: int, progress: Progress
-    ) -> Iterator[VirtualSession]:
-        progress(f"mapping {core.name}", 0, None)
-        design = map_design(core, copies)
-        progress(f"placing {core.name}", 0, None)
-        session = VirtualSession(design, self._model, seed)
+    def open(self, core: Core, request: Request, progress: Progress) -> Iterator[VirtualSession]:
+        session = VirtualSession(map_request(core, request, progress), self._model, request.seed)
         with session.port:
             yield session

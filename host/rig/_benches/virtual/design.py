@@ -1,7 +1,5 @@
 """A core on the virtual board, mapped to a netlist."""
 
-import hashlib
-from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,7 +7,7 @@ from importlib import metadata
 
 import numpy as np
 
-from rig._base.cache import code_digest, digest
+from rig._base.cache import code_digest, digest, file_hashes
 from rig._base.errors import RigError
 from rig._base.paths import data_root
 from rig._cores.core import Core
@@ -38,10 +36,11 @@ class Design:
     digest: str  # of all that the netlist depends on
     sources: dict[str, str]
     tools: dict[str, str]
+    placement: int
 
     @cached_property
     def layout(self) -> Layout:
-        return place(self.netlist, KERNEL_CLOCK)
+        return place(self.netlist, KERNEL_CLOCK, self.placement)
 
     @cached_property
     def depth(self) -> int:
@@ -85,7 +84,7 @@ def board_files() -> dict[str, bytes]:
     return {f"{_TOP}.v": (data_root() / "fpga" / "boards" / "virtual" / f"{_TOP}.v").read_bytes()}
 
 
-def map_design(core: Core, copies: int = 1) -> Design:
+def map_design(core: Core, copies: int = 1, placement: int = 0) -> Design:
     """Harness and kernel are mapped apart, so cores of one shape share the very same harness."""
     system = virtual_system(core, copies)
     with ThreadPoolExecutor(1) as pool:
@@ -97,16 +96,12 @@ def map_design(core: Core, copies: int = 1) -> Design:
     ids = {"core_id_o": system.identity.core_id, "build_id_o": system.identity.build_id}
     netlist = link(harness, {"rig_kernel": kernel, "rig_identity": constant_module(ids, 32)})
     _check_clocks(netlist)
-    sources = _hashes(system.files | board_files() | flow_files())
+    sources = file_hashes(system.files | board_files() | flow_files())
     yosys, version = yosys_package()
     tools = {yosys: version} | {name: metadata.version(name) for name in ("numba", "numpy")}
     tools["simulator"] = code_digest(*(f"{package}/*.py" for package in _SIMULATOR))[:16]
-    key = digest(*sources.values(), *tools.values())
-    return Design(netlist, system.identity, key, sources, tools)
-
-
-def _hashes(files: Mapping[str, bytes]) -> dict[str, str]:
-    return {name: hashlib.sha256(content).hexdigest() for name, content in sorted(files.items())}
+    key = digest(*sources.values(), *tools.values(), str(placement))
+    return Design(netlist, system.identity, key, sources, tools, placement)
 
 
 def _check_clocks(netlist: Netlist) -> None:

@@ -5,7 +5,8 @@ from typing import Annotated
 import typer
 
 from rig._base.errors import RigError
-from rig._cli.options import Bench, Core, Json
+from rig._cli.build_options import Constraints, Goal, NoBlockRam, Placements, build_options
+from rig._cli.options import Bench, Copies, Core, Json
 from rig._export.as_json import dumps
 
 
@@ -34,10 +35,7 @@ def measure(
         int | None,
         typer.Option(metavar="N", help="Seed for keys, order and simulated noise."),
     ] = None,
-    copies: Annotated[
-        int,
-        typer.Option(metavar="N", help="Copies of the kernel, to lift it above the noise."),
-    ] = 1,
+    copies: Copies = 1,
     time_limit: Annotated[
         float | None,
         typer.Option(
@@ -46,32 +44,53 @@ def measure(
             "The first five rounds always run, however long they take.",
         ),
     ] = None,
+    goal: Goal = "speed",
+    no_block_ram: NoBlockRam = False,
+    constraints: Constraints = None,
+    placements: Placements = 1,
     json: Json = False,
 ) -> None:
     """Measure a core's energy per bit and store the result."""
     from rig._cli.progress import shown_progress
     from rig._cli.views.page import Page
+    from rig._cli.views.spread import spread
     from rig._cli.views.summary import summary
     from rig._workflows import measure as workflow
+    from rig._workflows.placements import measure_placements, spreads
 
+    options = build_options(goal, no_block_ram, constraints)
     with shown_progress() as progress:
-        measurement = workflow.measure(
-            core,
-            bench=bench,
-            frequencies=freq,
-            modes=mode,
-            precision=precision,
-            seed=seed,
-            copies=copies,
-            time_limit_s=time_limit,
-            progress=progress,
+        measurements = measure_placements(
+            lambda placed, shared_seed: workflow.measure(
+                core,
+                bench=bench,
+                frequencies=freq,
+                modes=mode,
+                precision=precision,
+                seed=shared_seed,
+                copies=copies,
+                time_limit_s=time_limit,
+                build=placed,
+                progress=progress,
+            ),
+            options,
+            seed,
+            placements,
         )
+    several = len(measurements) > 1
     if json:
-        print(dumps(measurement))
+        more = {"placements": measurements, "spread": spreads(measurements)} if several else {}
+        print(dumps(measurements[0], **more))
     else:
         page = Page()
-        summary(page, measurement)
-        page.gap()
-        page.text(f"Stored as measurement {measurement.id}. Details: rig show {measurement.id}")
-    if measurement.status != "done":
-        raise RigError(measurement.error or f"measurement {measurement.id} failed")
+        for measurement in measurements:
+            summary(page, measurement)
+            page.gap()
+            page.text(f"Stored as measurement {measurement.id}. Details: rig show {measurement.id}")
+            if several:
+                page.gap()
+        if several:
+            spread(page, measurements, spreads(measurements))
+    for measurement in measurements:
+        if measurement.status != "done":
+            raise RigError(measurement.error or f"measurement {measurement.id} failed")

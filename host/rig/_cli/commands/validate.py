@@ -29,10 +29,10 @@ def validate(
     from rig._cli.progress import shown_progress
     from rig._cli.views.fit import comparison
     from rig._cli.views.page import Page
-    from rig._export import validation_plot
+    from rig._export import plot_files, validation_plot
 
     path = home() / "validation.svg" if plot is None else Path(plot)
-    validation_plot.check(path)
+    plot_files.check(path)
 
     from rig._workflows import validate as workflow
 

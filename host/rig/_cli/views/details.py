@@ -104,6 +104,11 @@ def _conditions(measurement: Measurement) -> list[list[str]]:
         ["Kernel area", _named(build.area)],
         ["Tools", _named(build.tools)],
     ]
+    if build.options:
+        rows.append(["Build options", _named(build.options)])
+    points = [point for result in measurement.results for point in result.points]
+    if degrees := [p.die_temperature_c for p in points if p.die_temperature_c is not None]:
+        rows.append(["Die", f"{min(degrees):.0f} to {max(degrees):.0f} °C"])
     if measurement.prediction:
         constants = {name: f"{value:g}" for name, value in measurement.prediction.constants.items()}
         rows.append(["Model", _named(constants)])

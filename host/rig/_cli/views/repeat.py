@@ -18,7 +18,19 @@ def command_line(measurement: Measurement) -> str:
         "--copies": str(settings.copies),
         "--time-limit": _exactly(settings.time_limit_s, 0),
     }
-    return shlex.join(["rig", "measure", *(word for option in options.items() for word in option)])
+    words = [word for option in options.items() for word in option]
+    return shlex.join(["rig", "measure", *words, *_build_words(measurement.build.options)])
+
+
+def _build_words(options: dict[str, str]) -> list[str]:
+    words = ["--goal", "area"] if options.get("goal") == "area" else []
+    words += ["--no-block-ram"] if options.get("block_ram") == "no" else []
+    for name in options:
+        if name.startswith("constraints "):
+            words += ["--constraints", name.removeprefix("constraints ")]
+    # A placement is reached by building those before it too.
+    placement = int(options.get("placement", 0))
+    return words + (["--placements", str(placement + 1)] if placement else [])
 
 
 def _exactly(value: float, power_of_ten: int) -> str:

@@ -1,0 +1,1 @@
+"""A real board, link and meter, as a bench file describes them."""

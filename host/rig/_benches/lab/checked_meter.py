@@ -1,0 +1,56 @@
+"""The checks that hold for every meter: the rail's voltage, and readings that stop moving."""
+
+import math
+
+from rig._base.errors import RigError
+from rig._base.records import Instrument, Samples
+from rig._meters.driver import OpenMeter, RailSetup
+
+# A coarse meter may repeat itself for long; one that never moves through two quads sees nothing.
+_MOST_REPEATS_FROM_THE_START = 44
+_MOST_REPEATS = 200
+_FINE_REPEAT_RATE = 0.3
+_TOO_UNLIKELY = math.log(1e-9)
+
+
+class CheckedMeter:
+    def __init__(self, meter: OpenMeter, rail: RailSetup) -> None:
+        self._meter = meter
+        self._rail = rail
+        self._last_a = math.nan
+        self._repeats = 0  # of the last reading
+        self._earlier = self._earlier_repeats = 0
+
+    @property
+    def instrument(self) -> Instrument:
+        return self._meter.instrument
+
+    def sample(self, count: int) -> Samples:
+        samples = self._meter.sample(count)
+        least, most = self._rail.limits_v
+        for volts, amps in zip(samples.volts.tolist(), samples.amps.tolist(), strict=True):
+            if not least <= volts <= most:
+                raise RigError(
+                    f"the {self._rail.name} rail is at {volts:.3f} V at {amps:.3f} A, outside the "
+                    f"board's {least:g} to {most:g} V. Check the supply, the wiring and "
+                    "`shunt_ohm`; a smaller shunt droops less."
+                )
+            self._follow(amps)
+        return samples
+
+    def _follow(self, amps: float) -> None:
+        if amps != self._last_a:
+            self._earlier += self._repeats + 1
+            self._earlier_repeats += self._repeats
+            self._last_a, self._repeats = amps, 0
+            return
+        self._repeats += 1
+        # Laplace's rule of succession, from how often this meter repeated itself before.
+        rate = (self._earlier_repeats + 1) / (self._earlier + 2)
+        unlikely = rate < _FINE_REPEAT_RATE and self._repeats * math.log(rate) < _TOO_UNLIKELY
+        most = _MOST_REPEATS if self._earlier > 1 else _MOST_REPEATS_FROM_THE_START
+        if unlikely or self._repeats >= most:
+            raise RigError(
+                f"the meter gave exactly {amps:.6g} A {self._repeats + 1} times in a row, so it is "
+                "stuck or too coarse. Restart it, or use a finer range or a larger shunt."
+            )

@@ -1,0 +1,115 @@
+"""A design for the board of a bench file: a real one, or that of `rig emulate`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Protocol
+
+from rig._base.cache import file_hashes
+from rig._base.progress import Progress
+from rig._base.records import Mode
+from rig._base.results import Build, Prediction, Provenance
+from rig._base.units import format_si
+from rig._benches.bench import Request
+from rig._benches.lab import building
+from rig._benches.virtual.bench import VirtualBuild, map_request, set_virtual_clock
+from rig._benches.virtual.model import spartan6
+from rig._boards.board import Board
+from rig._cores.core import Core
+from rig._harness.driver import Identity
+from rig._harness.link import Link
+from rig._measuring.interfaces import Timer
+
+# A board's PLL may fall this far short of a frequency and still serve it; the count is stored.
+_NEAR = 1.05
+
+
+class Target(Protocol):
+    provenance: Provenance
+    build: Build
+    identity: Identity
+    top_hz: float
+    usual_hz: float
+    bitstream: Path | None
+
+    def prediction(self, modes: Sequence[Mode]) -> Prediction | None: ...
+
+    def refusal(self, hertz: float) -> str | None: ...
+
+    def set_clock(self, link: Link, timer: Timer, hertz: float) -> float: ...
+
+    def die_temperature_c(self, link: Link) -> float | None: ...
+
+
+def build_target(board: Board | None, core: Core, request: Request, progress: Progress) -> Target:
+    if board is None:
+        return _EmulatedTarget(core, request, progress)
+    return _BoardTarget(board, core, request, progress)
+
+
+class _EmulatedTarget(VirtualBuild):
+    def __init__(self, core: Core, request: Request, progress: Progress) -> None:
+        super().__init__(map_request(core, request, progress), spartan6())
+        self.identity = self.design.identity
+        self.bitstream: Path | None = None
+
+    def set_clock(self, link: Link, timer: Timer, hertz: float) -> float:
+        return set_virtual_clock(link, hertz)
+
+    def die_temperature_c(self, link: Link) -> None:
+        """The modelled device has no sensor."""
+
+
+class _BoardTarget:
+    """Its build always meets timing, and the board cannot clock it faster than it was timed."""
+
+    provenance: Provenance = "measured"
+
+    def __init__(self, board: Board, core: Core, request: Request, progress: Progress) -> None:
+        built = _timed_build(board, core, request, progress)
+        implementation = built.implementation
+        self._design = built.design
+        self.identity = built.design.identity
+        self.top_hz = self.usual_hz = built.top_hz
+        self.bitstream = implementation.bitstream
+        fpga = built.design.fpga
+        made = {"bitstream": self.bitstream.read_bytes()} if self.bitstream else {}
+        self.build = Build(
+            id=implementation.id[:16],
+            device=board.part,
+            fmax_hz=implementation.timing.kernel_fmax_hz or built.top_hz,
+            area=building.kernel_area(board.flow, board.part, core, request.options, progress),
+            sources=file_hashes(fpga.sources | fpga.constraints | made),
+            tools=implementation.tools,
+            options={"board": board.name, "top_hz": f"{built.top_hz:.0f}"}
+            | building.describe(request.options),
+        )
+
+    def prediction(self, modes: Sequence[Mode]) -> None:
+        """Nothing is predicted."""
+
+    def refusal(self, hertz: float) -> str | None:
+        if hertz > _NEAR * self.top_hz:
+            return f"above {format_si(self.top_hz, 'Hz', 4)}, at which the routed design met timing"
+        if hertz * _NEAR < self._design.lowest_hz:
+            return f"below the board's slowest clock, {format_si(self._design.lowest_hz, 'Hz')}"
+        return None
+
+    def set_clock(self, link: Link, timer: Timer, hertz: float) -> float:
+        return self._design.set_clock(link, timer, min(hertz, self.top_hz))
+
+    def die_temperature_c(self, link: Link) -> float | None:
+        return self._design.die_temperature_c(link)
+
+
+def _timed_build(board: Board, core: Core, request: Request, progress: Progress) -> building.Built:
+    copies, options, asked = request.copies, request.options, request.frequencies or ()
+    if "fmax" in asked:
+        return building.search_fmax(board, core, copies=copies, options=options, progress=progress)
+    numbers = [hertz for hertz in asked if hertz != "fmax"]
+    top_hz = max(numbers, default=board.default_top_hz)
+    # Clocks are whole fractions of the top one, so slow ones can share the board's usual build.
+    if top_hz <= board.default_top_hz / 20:
+        top_hz = board.default_top_hz
+    return building.close_timing(
+        board, core, copies=copies, top_hz=top_hz, options=options, progress=progress
+    )

@@ -1,0 +1,73 @@
+"""Writing bench files."""
+
+import json
+import textwrap
+from collections.abc import Iterator, Mapping
+
+from pydantic import BaseModel
+
+from rig._benches.lab.bench_file import RailSettings
+from rig._boards.board import Board
+from rig._links.settings import LinkSettings
+from rig._meters.registry import drivers
+
+
+def toml_text(fields: Mapping[str, object], tables: Mapping[str, Mapping[str, object]]) -> str:
+    lines = [_assignment(name, value) for name, value in fields.items()]
+    for table, own in tables.items():
+        lines += ["", f"[{table}]", *(_assignment(name, value) for name, value in own.items())]
+    return "\n".join(lines) + "\n"
+
+
+def commented_bench(name: str, board: Board, board_as_given: str, meter_model: str) -> str:
+    """What the user must fill in is left as a comment, so that nothing is guessed."""
+    own_meter = dict(board.meter or {})
+    preset = own_meter if own_meter.pop("model", None) == meter_model else {}
+    rail: dict[str, object] = {"name": "core"}
+    if board.shunt_ohm is not None:
+        rail["shunt_ohm"] = board.shunt_ohm
+    choices = [*board.programmers, "none"]
+    lines = [
+        f"# Fill in the lines marked FILL IN, then check it: rig doctor --bench {name}",
+        _assignment("board", board_as_given),
+        "",
+        "[link]",
+        *_settings(LinkSettings, {}, needed={"usb_serial": ""}),
+        "",
+        "[programmer]",
+        *_comment(f"One of {', '.join(choices)}; `none` is for a board that is already loaded."),
+        _assignment("name", choices[0]),
+        "",
+        "[rail]",
+        *_settings(RailSettings, rail, needed={"shunt_ohm": 0.1}),
+        "",
+        "[meter]",
+        _assignment("model", meter_model),
+        *_settings(drivers()[meter_model].settings, preset, needed={}),
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def _settings(
+    model: type[BaseModel], known: Mapping[str, object], needed: Mapping[str, object]
+) -> Iterator[str]:
+    for name, field in model.model_fields.items():
+        yield from _comment(field.description or "")
+        example = next(iter(field.examples or ()), needed.get(name, ""))
+        if name in known:
+            yield _assignment(name, known[name])
+        elif field.is_required() or name in needed:
+            yield f"# {_assignment(name, example)}  # FILL IN"
+        elif (default := field.get_default(call_default_factory=True)) is not None:
+            yield f"# {_assignment(name, default)}"
+        else:
+            yield f"# {_assignment(name, example)}" if example else f"# {name} ="
+
+
+def _comment(text: str) -> list[str]:
+    return textwrap.wrap(text, 98, initial_indent="## ", subsequent_indent="## ")
+
+
+def _assignment(name: str, value: object) -> str:
+    # JSON's strings, numbers, truth values and lists are TOML's too.
+    return f"{name} = {json.dumps(value, ensure_ascii=False)}"

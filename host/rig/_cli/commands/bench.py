@@ -1,0 +1,27 @@
+"""`rig bench`."""
+
+from typing import Annotated
+
+import typer
+
+app = typer.Typer(help="Describe the equipment on your desk.", rich_markup_mode=None)
+
+
+@app.command()
+def new(
+    name: Annotated[str, typer.Argument(metavar="NAME", help="What `--bench` will call it.")],
+    board: Annotated[
+        str, typer.Option(metavar="NAME|DIR", help="A built-in board, or a board's folder.")
+    ],
+    meter: Annotated[
+        str | None, typer.Option(metavar="MODEL", help="By default, the board's own.")
+    ] = None,
+) -> None:
+    """Write a commented bench file."""
+    from rig._cli.views.page import Page
+    from rig._workflows.new_bench import new_bench
+
+    path = new_bench(name, board=board, meter=meter)
+    page = Page()
+    page.line(f"Wrote {path}")
+    page.line(f"Fill in the lines marked FILL IN, then run: rig doctor --bench {name}")

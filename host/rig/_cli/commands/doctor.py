@@ -1,0 +1,25 @@
+"""`rig doctor`."""
+
+from rig._base.errors import RigError
+from rig._cli.options import Bench, Json
+from rig._export.as_json import dumps
+
+_STYLES = {"ok": "", "failed": "red", "skipped": "dim"}
+
+
+def doctor(bench: Bench = "virtual", json: Json = False) -> None:
+    """Check tools, permissions, link, harness, meter and rail, and say what to fix."""
+    from rig._cli.views.page import Page
+    from rig._workflows import doctor as workflow
+
+    page = Page()
+    findings = []
+    for finding in workflow.doctor(bench):
+        findings.append(finding)
+        if not json:
+            lead = f"{finding.outcome:9}{finding.step:22}"
+            page.text(finding.detail, _STYLES[finding.outcome], lead=lead)
+    if json:
+        print(dumps(findings))
+    if failed := [finding.step for finding in findings if finding.outcome == "failed"]:
+        raise RigError(f"bench {bench} is not ready; fix: {', '.join(failed)}.")

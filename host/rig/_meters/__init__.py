@@ -1,0 +1,1 @@
+"""Meter drivers. A module here that defines `DRIVERS` is found with no edit elsewhere."""

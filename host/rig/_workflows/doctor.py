@@ -1,0 +1,133 @@
+"""Walking a bench from the tools to the rail. Nothing is built, programmed or searched for."""
+
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass
+from typing import Literal
+
+from rig._base.errors import RigError
+from rig._base.progress import silent
+from rig._base.units import format_si
+from rig._benches.lab import equipment
+from rig._benches.lab.bench_file import BenchFile
+from rig._benches.lab.checked_meter import CheckedMeter
+from rig._benches.lab.lock import holding
+from rig._benches.lab.timer import WallTimer
+from rig._benches.registry import find_bench_file, find_model, is_virtual
+from rig._flows.build import flow_for
+from rig._harness.driver import read_identity
+from rig._harness.link import Link
+from rig._meters.driver import OpenMeter
+from rig._netlist.yosys import yosys_package
+from rig._store.store import open_store
+
+_SAMPLES = 10
+_DROOP_WARNING = 0.01
+
+
+@dataclass(frozen=True)
+class Finding:
+    step: str
+    outcome: Literal["ok", "failed", "skipped"]
+    detail: str
+
+
+def doctor(bench: str) -> Iterator[Finding]:
+    """Each finding as it is made. A step that needs a failed one is skipped."""
+    if is_virtual(bench):
+        yield _attempt("database", _database)
+        yield _attempt("tools", lambda: " ".join(yosys_package()))
+        yield _attempt("model", lambda: f"{find_model(bench).device}, simulated")
+        return
+    file = find_bench_file(bench)
+    yield Finding("bench file", "ok", str(file.path))
+    yield _attempt("database", _database)
+    yield _attempt("tools", lambda: _tools(file))
+    programmer = equipment.programmer_of(file)
+    yield _attempt(
+        "programmer",
+        lambda: " ".join(dict.fromkeys([str(file.programmer.name), programmer.check()])),
+    )
+    with ExitStack() as opened:
+        yield from _Walk(file, opened).findings()
+
+
+def _attempt(step: str, check: Callable[[], str]) -> Finding:
+    try:
+        return Finding(step, "ok", check())
+    except RigError as error:
+        return Finding(step, "failed", str(error))
+
+
+def _database() -> str:
+    with open_store():
+        return "it opens, and its tables are current"
+
+
+def _tools(file: BenchFile) -> str:
+    versions = flow_for(file.board.flow).tools() if file.board else dict([yosys_package()])
+    return ", ".join(f"{name} {version}" for name, version in versions.items())
+
+
+class _Walk:
+    def __init__(self, file: BenchFile, opened: ExitStack) -> None:
+        self._file = file
+        self._opened = opened
+        self._link: Link | None = None
+        self._meter: OpenMeter
+
+    def findings(self) -> Iterator[Finding]:
+        passed: set[str | None] = {None}
+        for step, needs, check in (
+            ("lock", None, self._lock),
+            ("link and permissions", "lock", self._open_link),
+            ("harness", "link and permissions", self._harness),
+            ("meter", "harness" if self._file.driver.on_chip else "lock", self._open_meter),
+            ("rail", "meter", self._rail),
+        ):
+            skipped = Finding(step, "skipped", f"it needs the {needs}")
+            finding = _attempt(step, check) if needs in passed else skipped
+            if finding.outcome == "ok":
+                passed.add(step)
+            yield finding
+
+    def _lock(self) -> str:
+        file = self._file
+        self._opened.enter_context(holding(file.name, file.equipment, silent, wait=False))
+        return "no other job is using the bench"
+
+    def _open_link(self) -> str:
+        self._link = Link(self._opened.enter_context(equipment.open_link_port(self._file)))
+        return "the port opens"
+
+    def _harness(self) -> str:
+        assert self._link
+        try:
+            found, board_clock_hz = read_identity(self._link)
+        except RigError as error:
+            raise RigError(
+                f"{error} A board that was never loaded is silent: load it with "
+                f"`rig verify --core null --bench {self._file.name}`."
+            ) from error
+        clock = format_si(board_clock_hz, "Hz")
+        return f"build {found.build_id:08x} answers on a {clock} board clock"
+
+    def _open_meter(self) -> str:
+        opening = equipment.open_meter(self._file, WallTimer(), self._link)
+        self._meter = self._opened.enter_context(opening)
+        note = " (emulated, so results will be simulated)" if self._meter.emulated else ""
+        return self._meter.identity + note
+
+    def _rail(self) -> str:
+        rail = self._file.rail
+        samples = CheckedMeter(self._meter, rail).sample(_SAMPLES)
+        volts, amps = float(samples.volts.mean()), float(samples.amps.mean())
+        noise_w = float((samples.volts * samples.amps).std(ddof=1))
+        text = (
+            f"{rail.name} at {volts:.3f} V and {format_si(amps, 'A')}, "
+            f"with {format_si(noise_w, 'W', 2)} of noise in a sample"
+        )
+        droop = amps * rail.shunt_ohm / rail.nominal_v
+        if droop > _DROOP_WARNING:
+            text += f"; the shunt already drops {droop:.1%}, so a smaller one would be better"
+        return text

@@ -1,0 +1,59 @@
+"""Several implementations of one core, and how far their energies spread."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from statistics import fmean, stdev
+
+from rig._base.fpga import BuildOptions
+from rig._base.records import Mode
+from rig._base.results import Measurement
+from rig._workflows.measure import whole_number
+
+MOST_PLACEMENTS = 32
+
+
+@dataclass(frozen=True, kw_only=True)
+class Spread:
+    """Dynamic energy over the placements that gave a figure."""
+
+    mode: Mode
+    placements: int
+    bits_per_op: int | None
+    mean_per_op_j: float
+    least_per_op_j: float
+    most_per_op_j: float
+    standard_deviation_rel: float
+
+
+def measure_placements(
+    measure: Callable[[BuildOptions, int | None], Measurement],
+    options: BuildOptions,
+    seed: int | None,
+    count: int,
+) -> list[Measurement]:
+    """All get the same seed, and so the same keys: only the placement differs."""
+    measurements = []
+    for placement in range(whole_number("number of placements", count, 1, MOST_PLACEMENTS)):
+        measurements.append(measure(replace(options, placement=placement), seed))
+        seed = measurements[0].settings.seed
+    return measurements
+
+
+def spreads(measurements: Sequence[Measurement]) -> list[Spread]:
+    found = []
+    for mode in measurements[0].settings.modes:
+        results = [r for m in measurements for r in m.results if r.mode == mode]
+        energies = [r.energy_per_op_j for r in results if r.energy_per_op_j is not None]
+        if len(energies) > 1:
+            found.append(
+                Spread(
+                    mode=mode,
+                    placements=len(energies),
+                    bits_per_op=results[0].bits_per_op,
+                    mean_per_op_j=fmean(energies),
+                    least_per_op_j=min(energies),
+                    most_per_op_j=max(energies),
+                    standard_deviation_rel=stdev(energies) / fmean(energies),
+                )
+            )
+    return found
