@@ -35,7 +35,7 @@ module rig_sensor_bins #(
 
   always @(posedge clk_i) begin
     if (restart) begin
-      bin_ms_q <= rst_i ? 10'd100 : write_data_i;
+      bin_ms_q <= rst_i ? 10'd0 : write_data_i;  // no host asks for 0, so a reset shows
       {bins_q, ms_q, cycle_q, tick_q} <= 45'd0;
     end else begin
       tick_q  <= cycle_q == LAST_CYCLE[17:0];

@@ -45,7 +45,8 @@ def _xdc(board: Board, plan: ClockPlan) -> Iterator[str]:
         yield f"set_property IOSTANDARD {board.io_standard} [get_ports {port}]"
     yield "set_property PULLUP true [get_ports uart_rx_i]"
     if board.config_voltage is not None:
-        yield f"set_property CFGBVS {'VCCO' if board.config_voltage > 2 else 'GND'} [current_design]"
+        select = "VCCO" if board.config_voltage >= 2.5 else "GND"
+        yield f"set_property CFGBVS {select} [current_design]"
         yield f"set_property CONFIG_VOLTAGE {board.config_voltage} [current_design]"
     source = "[get_pins u_clocks/u_pll/CLKOUT0]"
     yield f"create_clock -name board_clk -period {period_ns(board.clock_hz)} [get_ports clk_i]"
