@@ -14,6 +14,9 @@ from rig._base.errors import RigError, unknown_name
 from rig._emulator.scpi.device import Desk, Device, WatchedRail
 from rig._emulator.scpi.grammar import ScpiError
 from rig._emulator.scpi.multimeters import Dmm6500, Truevolt
+from rig._emulator.scpi.scopes import Dpo7000, InfiniiVision
+from rig._emulator.scpi.smus import Keithley2400, Keithley2450
+from rig._emulator.scpi.supplies import N6705, Dp832, E36312a
 from rig._measuring.interfaces import Timer
 
 _HOST = "127.0.0.1"
@@ -22,6 +25,13 @@ _DEVICES: dict[str, Callable[[Desk], Device]] = {
     "34461a": lambda desk: Truevolt(desk, "34461A"),
     "34465a": lambda desk: Truevolt(desk, "34465A"),
     "dmm6500": Dmm6500,
+    "2400": Keithley2400,
+    "2450": Keithley2450,
+    "dp832": Dp832,
+    "e36312a": E36312a,
+    "n6705": N6705,
+    "infiniivision": InfiniiVision,
+    "dpo7000": Dpo7000,
     "scpi": lambda desk: Truevolt(desk, "34465A"),
 }
 

@@ -32,6 +32,7 @@ class Session:
         self._settings = settings
         self._dialect = dialect
         self._port: Port | None = None
+        self._scientific: set[str] = set()
         self.identity = ""
         self.model = ""
         self.emulated = False
@@ -97,9 +98,12 @@ class Session:
     ) -> list[float]:
         reply = self.text(query, busy_s)
         fields = [field.strip() for field in reply.split(",")]
-        form = _SCIENTIFIC if scientific else _NUMBER
+        form = _SCIENTIFIC if scientific or query in self._scientific else _NUMBER
         if len(fields) != count or not all(form.fullmatch(field) for field in fields):
             raise self.garbled(query, reply)
+        # A leading plus marks a fixed format, so hold later replies to it.
+        if all(field[0] == "+" and _SCIENTIFIC.fullmatch(field) for field in fields):
+            self._scientific.add(query)
         return [float(field) for field in fields]
 
     def number(self, query: str, busy_s: float = 0.0, *, scientific: bool = False) -> float:

@@ -72,3 +72,10 @@ def required_shunt_ohm(rail: RailSetup) -> float:
             "give `shunt_ohm` under [rail]."
         )
     return rail.shunt_ohm
+
+
+def drop_tolerance(rail: RailSetup) -> float:
+    """What the shunt's tolerance does to dynamic power when it only enters the voltage."""
+    # The board's limits bound the drop, which counts twice in a difference of powers.
+    drop_share = 2 * (rail.limits_v[1] - rail.limits_v[0]) / rail.nominal_v
+    return rail.shunt_tolerance * drop_share if rail.shunt_ohm else 0.0
