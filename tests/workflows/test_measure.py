@@ -153,3 +153,26 @@ def test_a_kernel_that_the_bench_cannot_run_is_refused(tmp_path, extra, message)
         endmodule""")
     with pytest.raises(rig.RigError, match=message):
         rig.measure(tmp_path, **QUICK)
+
+
+def test_the_null_core_costs_about_the_harness_share_of_a_cipher():
+    assert rig.verify("null").passed
+    null, morus = (rig.measure(core, **QUICK).results[0] for core in ("null", "morus-unrolled5"))
+    assert 0.02 < null.energy_per_op_j / morus.energy_per_op_j < 0.12
+    assert "null" not in [core.name for core in rig.cores()]
+
+
+def test_placements_share_their_keys_and_differ_in_energy():
+    done = command.run(
+        *("measure", "--core", "joltik128-iterated", "--mode", "encrypt", "--precision", "5%"),
+        *("--placements", 3, "--json"),
+    )
+    printed = json.loads(done.stdout)
+    placements = printed["placements"]
+    assert [p["build"]["options"]["placement"] for p in placements] == ["0", "1", "2"]
+    assert len({p["settings"]["seed"] for p in placements}) == 1
+    energies = sorted({p["results"][0]["energy_per_op_j"] for p in placements})
+    (spread,) = printed["spread"]
+    assert [spread["least_per_op_j"], spread["most_per_op_j"]] == energies[::2]
+    assert 0.001 < spread["standard_deviation_rel"] < 0.15
+    assert len(list(rig.results())) == 3

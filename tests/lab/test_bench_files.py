@@ -1,0 +1,89 @@
+import json
+import re
+
+import pytest
+
+from rig._base.errors import UsageError
+from rig._benches.names import new_bench_path
+from rig._benches.registry import find_bench_file
+from rig._boards.catalogue import boards
+from rig._meters.registry import drivers
+from rig._workflows.new_bench import new_bench
+from tests.lab.desk import BENCH_FILE
+from tests.workflows import command
+
+GOOD = BENCH_FILE.format(serial="A1")
+
+
+def read(content):
+    new_bench_path("lab").write_bytes(content if isinstance(content, bytes) else content.encode())
+    return find_bench_file("lab")
+
+
+def filled_in(path):
+    return re.sub(r"(?m)^# (.*)  # FILL IN$", r"\1", path.read_text())
+
+
+@pytest.mark.parametrize("model", sorted(drivers()))
+def test_a_new_file_is_valid_for_every_meter_once_filled_in(model):
+    text = filled_in(new_bench("new", board="cw305", meter=model))
+    assert read(text).meter_model == model
+
+
+@pytest.mark.parametrize("board", boards(), ids=lambda board: board.name)
+def test_a_new_file_is_valid_for_every_board_once_filled_in(board):
+    path = new_bench("new", board=board.name, meter=None if board.meter else "34465a")
+    assert read(filled_in(path)).board == board
+
+
+def test_a_shunt_is_never_guessed_and_a_file_never_overwritten():
+    done = command.run("bench", "new", "lab", "--board", "cw305", "--meter", "34465A")
+    assert done.returncode == 0
+    text = re.sub(r"(?m)^shunt_ohm.*", "", filled_in(new_bench_path("lab")))
+    with pytest.raises(UsageError, match="needs `shunt_ohm`"):
+        read(text)
+    with pytest.raises(UsageError, match="exists already"):
+        new_bench("lab", board="cw305", meter="34465a")
+    assert new_bench_path("lab").read_text() == text
+
+
+@pytest.mark.parametrize(
+    "content",
+    [GOOD.encode("utf-8-sig"), GOOD.replace("\n", "\r\n"), GOOD.replace("34465a", "34465A")],
+)
+def test_ordinary_variations_read_alike(content):
+    assert read(content) == read(GOOD)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("arty-a7-35", "arty-a7", "did you mean 'arty-a7-35'"),
+        ("34465a", "34456a", "did you mean '34465a'"),
+        ('"none"', '"openfpgaload"', "did you mean 'openfpgaloader'"),
+        ("resource", "resorce", r"\[meter\]: 'resorce': there is no such setting"),
+        ('"core"', '"core"\nshunt_ohm = "10 mOhm"', "'rail.shunt_ohm'"),
+        ('"core"', '"core"\nshunt_ohm = -1.0', "'rail.shunt_ohm'"),
+        ('"core"', '"core"\nshunt_ohm = 0,1', "not valid TOML.*line 8"),
+        ('"core"', '"board-input"', "needs `shunt_ohm`"),
+    ],
+)
+def test_a_wrong_file_gets_one_line(old, new, message):
+    with pytest.raises(UsageError, match=message) as raised:
+        read(GOOD.replace(old, new))
+    assert "\n" not in str(raised.value)
+
+
+def test_the_doctor_goes_on_past_a_fault_and_says_what_to_fix(tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    text = GOOD.replace('usb_serial = "A1"', f'port = "{tmp_path}/absent"')
+    read(text[: text.index("model")] + 'model = "xadc"\n')
+    done = command.run("doctor", "--bench", "lab", "--json")
+    findings = {found["step"]: found for found in json.loads(done.stdout)}
+    assert done.returncode == 1
+    assert [step for step, found in findings.items() if found["outcome"] == "failed"] == [
+        "tools",
+        "link and permissions",
+    ]
+    assert "vivado" in findings["tools"]["detail"].lower()
+    assert findings["rail"]["outcome"] == "skipped"
