@@ -64,6 +64,7 @@ def _xdc(board: Board, plan: ClockPlan) -> Iterator[str]:
             f"set_max_delay -datapath_only -from [get_clocks {start}] -to [get_clocks {end}] "
             f"{bound_ns}"
         )
+    yield "set_false_path -through [get_pins u_clocks/u_pll/LOCKED]"
     yield from _untimed_ports(board)
 
 

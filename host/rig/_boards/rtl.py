@@ -33,6 +33,8 @@ def _top(board: Board, plan: ClockPlan) -> str:
     return _fill(
         f"boards/{TOP}",
         ports=",\n  ".join(ports),
+        # Only where it is needed: Quartus would put a logic cell in the clock's path.
+        keep="" if board.flow in ("vivado", "quartus") else '(* keep = "true" *) ',
         prescale=plan.prescale,
         # The slowest, which suits a kernel that missed its timing too.
         first_setting=divider_setting(plan.most_steps),

@@ -96,7 +96,9 @@ class _Xadc:
             )
         began_s = self._timer.now()
         # One more, for the bin that is open now.
-        self._timer.wait(((count + 1) * period_s + 2 * _TICK_S) * (1 + 2 * _DRIFT))
+        due_s = began_s + ((count + 1) * period_s + 2 * _TICK_S) * (1 + 2 * _DRIFT)
+        while (left_s := due_s - self._timer.now()) > 0:  # waking early would fetch a stale bin
+            self._timer.wait(max(left_s, _TICK_S))
         now = self._checked_moment()
         # Counted back from the open bin, the first that surely began after the call.
         back = math.floor(
