@@ -4,6 +4,8 @@ pyftdi's URLs are not used: they read a serial number such as 00000001 as a posi
 of chips, and they fail if any other FTDI chip is closed to the user.
 """
 
+from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import usb.core
@@ -39,7 +41,10 @@ def find_chip(serial: str) -> Any:
     )
 
 
-def release_chip(chip: Any) -> None:
+def release_chip(chip: Any, close: Callable[[], object]) -> None:
+    # pyftdi's `close` raises TypeError if opening failed half way.
+    with suppress(TypeError, *DEVICE_ERRORS):
+        close()
     usb.util.dispose_resources(chip)
 
 
@@ -50,4 +55,4 @@ def _serial_of(chip: Any) -> str | None:
     except (*DEVICE_ERRORS, NotImplementedError):
         return None
     finally:
-        release_chip(chip)
+        usb.util.dispose_resources(chip)

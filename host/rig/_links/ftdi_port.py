@@ -1,7 +1,7 @@
 """A UART through pyftdi."""
 
 import time
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 
 from pyftdi.ftdi import Ftdi
 
@@ -10,8 +10,6 @@ from rig._harness.link import LinkError
 from rig._links.faults import DEVICE_ERRORS, NotReadyError, access_advice, one_line
 from rig._links.ftdi_chips import find_chip, release_chip
 from rig._links.settings import LinkSettings, UsbId
-
-_LATENCY_MS = 2
 
 
 class FtdiPort:
@@ -47,7 +45,7 @@ class FtdiPort:
             self._ftdi.set_line_property(8, 1, "N")
             self._ftdi.set_flowctrl("")
             self._ftdi.set_dtr_rts(False, False)
-            self._ftdi.set_latency_timer(_LATENCY_MS)
+            self._ftdi.set_latency_timer(Ftdi.LATENCY_MIN)
         except DEVICE_ERRORS as error:
             raise LinkError(
                 f"cannot set the FTDI chip to {baud} baud: {one_line(error)}. Check the cable and "
@@ -70,6 +68,4 @@ class FtdiPort:
         self._ftdi.purge_rx_buffer()
 
     def close(self) -> None:
-        with suppress(*DEVICE_ERRORS):
-            self._ftdi.close()
-        release_chip(self._chip)
+        release_chip(self._chip, self._ftdi.close)

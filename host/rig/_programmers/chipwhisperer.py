@@ -63,9 +63,10 @@ def _package() -> Any:
     try:
         return importlib.import_module("chipwhisperer")
     except (ImportError, OSError) as error:
+        # It asks for an older NumPy than the rig does, though nothing used here needs one.
         raise RigError(
             f"cannot load chipwhisperer ({one_line(error)}): "
-            "run pip install 'cipher-rig[chipwhisperer]'."
+            "run pip install --no-deps chipwhisperer libusb1 configobj ECpy tqdm."
         ) from error
 
 
