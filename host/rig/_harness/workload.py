@@ -81,7 +81,10 @@ class HarnessWorkload:
 
     def finish(self) -> Counters:
         self._timer.wait(max(self._ends_s - self._timer.now(), 0.0))
-        return self._collect(_LATE_S)
+        counters = self._collect(_LATE_S)
+        # Setting the clock is also how a board tells that its PLL lost lock meanwhile.
+        self.set_frequency(self._asked_hz)
+        return counters
 
     def _draw_and_load(self, rng: np.random.Generator) -> Stimulus:
         drawn = []
