@@ -28,6 +28,17 @@ Constraints = Annotated[
 Placements = Annotated[
     int, typer.Option("--placements", metavar="N", help="Distinct implementations to build.")
 ]
+Board = Annotated[
+    str | None,
+    typer.Option("--board", metavar="NAME|DIR", help="A built-in board, or a board's folder."),
+]
+Part = Annotated[
+    str | None,
+    typer.Option(
+        "--part", metavar="PART", help="A bare part, such as xc7a100t: builds the kernel alone."
+    ),
+]
+Copies = Annotated[int, typer.Option("--copies", metavar="N", help="Copies of the kernel.")]
 
 
 def build_options(

@@ -78,11 +78,9 @@ def highest(build_at: Callable[[float], A], start_hz: float) -> A:
             asked = _rounded((low * high) ** 0.5)
         else:
             break
-        try:
-            attempt = build_at(asked)
-        except UsageError:  # faster than the board can go
-            high = asked
-            continue
+        attempt = build_at(asked)
+        if high is None and attempt.top_hz <= best.top_hz:
+            break  # the board can go no faster
         if is_met(attempt.implementation.timing):
             low = asked
             best = max(best, attempt, key=lambda built: built.top_hz)

@@ -7,7 +7,8 @@ import shutil
 import signal
 import subprocess
 import sys
-from collections.abc import Sequence
+import threading
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from rig._base.errors import RigError
@@ -48,7 +49,8 @@ def run_tool(
                 f"cannot start {name}: {error.strerror}. Check its installation."
             ) from error
     try:
-        status = child.wait(time_limit_s)
+        with _ended_with_us(child):
+            status = child.wait(time_limit_s)
     except subprocess.TimeoutExpired:
         _end(child)
         raise RigError(f"{name} was stopped after {time_limit_s:g} s. See {log}") from None
@@ -65,6 +67,29 @@ def first_error(log: Path) -> str | None:
     with log.open(encoding="utf-8", errors="replace") as lines:
         line = next((line for line in lines if _ERROR.match(line)), None)
     return line and line.strip().rstrip(".")[:_LONGEST_QUOTE]
+
+
+@contextlib.contextmanager
+def _ended_with_us(child: subprocess.Popen[bytes]) -> Iterator[None]:
+    """In a session of its own, the tool would outlive a closed terminal or a `kill`."""
+    if sys.platform == "win32" or threading.current_thread() is not threading.main_thread():
+        yield
+        return
+
+    def end_both(number: int, _frame: object) -> None:
+        with contextlib.suppress(OSError):
+            os.killpg(child.pid, signal.SIGKILL)
+        signal.signal(number, signal.SIG_DFL)
+        signal.raise_signal(number)
+
+    fatal = [n for n in (signal.SIGTERM, signal.SIGHUP) if signal.getsignal(n) is signal.SIG_DFL]
+    for number in fatal:
+        signal.signal(number, end_both)
+    try:
+        yield
+    finally:
+        for number in fatal:
+            signal.signal(number, signal.SIG_DFL)
 
 
 def _end(child: subprocess.Popen[bytes]) -> None:

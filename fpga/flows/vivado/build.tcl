@@ -1,0 +1,91 @@
+# Synthesises, places and routes one design in non-project mode, in the current folder.
+# settings.txt holds one "key value" a line. It is read as data and never evaluated.
+
+proc read_settings {path} {
+  set settings [dict create source {} constraints {}]
+  set file [open $path r]
+  while {[gets $file line] >= 0} {
+    if {![regexp {^(\S+) (.+)$} $line -> key value]} {
+      error "$path has a line that is not a key and a value"
+    }
+    if {$key in {source constraints}} {
+      dict lappend settings $key $value
+    } else {
+      dict set settings $key $value
+    }
+  }
+  close $file
+  return $settings
+}
+
+proc write_lines {path lines} {
+  set file [open $path w]
+  puts $file [join $lines \n]
+  close $file
+}
+
+proc synthesise {settings} {
+  # These commands take a list, so a path goes in as a list of one.
+  foreach path [dict get $settings source] {
+    read_verilog [list $path]
+  }
+  foreach path [dict get $settings constraints] {
+    read_xdc [list $path]
+  }
+  set options [list -top [dict get $settings top] -part [dict get $settings part] -include_dirs src]
+  if {[dict get $settings goal] eq "area"} {
+    lappend options -directive AreaOptimized_high
+  }
+  if {![dict get $settings block_ram]} {
+    lappend options -max_bram 0
+  }
+  if {[dict get $settings kernel_only]} {
+    lappend options -mode out_of_context
+  }
+  synth_design {*}$options
+}
+
+proc place_and_route {settings} {
+  set for_area [expr {[dict get $settings goal] eq "area"}]
+  opt_design -directive [expr {$for_area ? "ExploreArea" : "Default"}]
+  place_design -directive [dict get $settings place_directive]
+  # It buys speed by replicating logic.
+  if {!$for_area} {
+    phys_opt_design
+  }
+  route_design
+}
+
+proc write_reports {} {
+  report_route_status -file route.rpt
+  report_utilization -file utilization.rpt
+  report_utilization -hierarchical -file hierarchy.rpt
+  report_timing_summary -max_paths 10 -file timing.rpt
+  report_drc -file drc.rpt
+  # Two directives can give the same placement; this is how that is noticed.
+  set cells [get_cells -hierarchical -filter IS_PRIMITIVE]
+  set sites {}
+  if {[llength $cells]} {
+    set sites [list [get_property LOC $cells] [get_property BEL $cells]]
+  }
+  write_lines placement.txt $sites
+}
+
+proc build {} {
+  set settings [read_settings settings.txt]
+  synthesise $settings
+  place_and_route $settings
+  write_checkpoint -force routed.dcp
+  write_reports
+  if {![dict get $settings kernel_only]} {
+    write_bitstream -force top.bit
+  }
+  # Written last: an exit status of 0 does not prove that the script reached its end.
+  write_lines finished.txt finished
+}
+
+if {[catch build message]} {
+  puts "ERROR: $message"
+  exit 1
+}
+exit 0

@@ -1,0 +1,69 @@
+"""`rig build`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from rig._base.errors import RigError
+from rig._cli.build_options import (
+    Board,
+    Constraints,
+    Copies,
+    Goal,
+    NoBlockRam,
+    Part,
+    Placements,
+    build_options,
+)
+from rig._cli.options import Core, Json
+from rig._export.as_json import dumps
+
+
+def build(
+    core: Core,
+    board: Board = None,
+    part: Part = None,
+    output: Annotated[
+        str | None,
+        typer.Option("-o", "--output", metavar="DIR", help="Copy the bitstream and reports here."),
+    ] = None,
+    freq: Annotated[
+        str | None,
+        typer.Option(
+            metavar="F",
+            help="The top frequency, such as 100 (MHz). "
+            "By default the board's, lowered until timing is met.",
+        ),
+    ] = None,
+    copies: Copies = 1,
+    goal: Goal = "speed",
+    no_block_ram: NoBlockRam = False,
+    constraints: Constraints = None,
+    placements: Placements = 1,
+    json: Json = False,
+) -> None:
+    """Build a core for a board or a bare part; report its area and timing."""
+    from rig._cli.progress import shown_progress
+    from rig._cli.views.builds import build_report
+    from rig._cli.views.page import Page
+    from rig._workflows import build as workflow
+
+    with shown_progress() as progress:
+        result = workflow.build(
+            core,
+            board=board,
+            part=part,
+            frequency=freq,
+            copies=copies,
+            options=build_options(goal, no_block_ram, constraints),
+            placements=placements,
+            output=None if output is None else Path(output),
+            progress=progress,
+        )
+    if json:
+        print(dumps(result))
+    else:
+        build_report(Page(), result)
+    if result.error:
+        raise RigError(result.error)

@@ -1,0 +1,32 @@
+"""`rig fmax`."""
+
+from rig._cli.build_options import Board, Constraints, Copies, Goal, NoBlockRam, Part, build_options
+from rig._cli.options import Core, Json
+from rig._export.as_json import dumps
+
+
+def fmax(
+    core: Core,
+    board: Board = None,
+    part: Part = None,
+    copies: Copies = 1,
+    goal: Goal = "speed",
+    no_block_ram: NoBlockRam = False,
+    constraints: Constraints = None,
+    json: Json = False,
+) -> None:
+    """Search for the highest clock at which a core meets timing."""
+    from rig._cli.progress import shown_progress
+    from rig._cli.views.builds import fmax_report
+    from rig._cli.views.page import Page
+    from rig._workflows import fmax as workflow
+
+    options = build_options(goal, no_block_ram, constraints)
+    with shown_progress() as progress:
+        result = workflow.fmax(
+            core, board=board, part=part, copies=copies, options=options, progress=progress
+        )
+    if json:
+        print(dumps(result))
+    else:
+        fmax_report(Page(), result)
