@@ -49,13 +49,13 @@ class OpenFlow:
         device, package = self._part(design.part)
         steps = 2 if design.kernel_only else 3
 
-        progress("Synthesising", 0, steps)
+        progress("synthesising", 0, steps)
         module = self._synthesise(design, options, device, folder)
         if design.kernel_only:
             open_netlist.register_ports(module, _KERNEL_CLOCK, family.flip_flop)
         (folder / _TO_PLACE).write_text(json.dumps({"modules": {design.top: module}}))
 
-        progress("Placing and routing", 1, steps)
+        progress("placing and routing", 1, steps)
         nets = open_netlist.net_numbers(module)
         constraints = [*design.constraints.values(), *options.extra_constraints.values()]
         constraints += [
@@ -73,7 +73,7 @@ class OpenFlow:
             self._place(design, [*arguments, family.free_pins_option], folder)
         else:
             self._place(design, [*arguments, family.routed_option, family.routed_file], folder)
-            progress("Packing the bitstream", 2, steps)
+            progress("packing the bitstream", 2, steps)
             self._program(family.packer, [family.routed_file, family.bitstream], folder)
         (folder / _TO_PLACE).unlink()
 

@@ -80,13 +80,12 @@ def timing(
     if not kernel:
         faults.append("no clock of the kernel was timed. Check the board's list of clocks.")
     fastest = max((clock.hertz for clock in kernel), default=0.0)
+    # The clocks scale together, so the one with the least to spare sets the limit.
+    limits = [hertz * (fastest / clock.hertz) for clock, hertz in kernel.items()]
     return Timing(
         faults=tuple(faults),
         kernel_met=bool(kernel) and all(hertz >= clock.hertz for clock, hertz in kernel.items()),
-        # The clocks scale together, so the one with the least to spare sets the limit.
-        kernel_fmax_hz=min(
-            (fastest * h / clock.hertz for clock, h in kernel.items()), default=None
-        ),
+        kernel_fmax_hz=min(limits, default=None),
     )
 
 
