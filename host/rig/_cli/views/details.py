@@ -104,6 +104,8 @@ def _conditions(measurement: Measurement) -> list[list[str]]:
         ["Kernel area", _named(build.area)],
         ["Tools", _named(build.tools)],
     ]
+    if measurement.provenance == "estimated":
+        rows = [row for row in rows if row[0] not in ("Rounds kept", "Bench", "Meter", "Window")]
     if build.options:
         rows.append(["Build options", _named(build.options)])
     points = [point for result in measurement.results for point in result.points]

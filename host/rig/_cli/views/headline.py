@@ -45,6 +45,11 @@ def error_factor(measurement: Measurement, result: ModeResult) -> float | None:
     return max(math.exp(math.hypot(model, scatter)), 1 + (result.expanded_uncertainty_rel or 0))
 
 
+def figure_digits(measurement: Measurement) -> int:
+    modelled = measurement.prediction or measurement.provenance == "estimated"
+    return PREDICTED_DIGITS if modelled else 3
+
+
 def headline(measurement: Measurement, result: ModeResult) -> str:
     """The figure, or what stands in its place."""
     energy = energies(result)
@@ -53,7 +58,7 @@ def headline(measurement: Measurement, result: ModeResult) -> str:
         return "below the noise" if bound is None else at_most(bound, energy.unit)
     if result.outcome == "failed" or energy.dynamic is None:
         return "failed"
-    if measurement.prediction:
+    if measurement.prediction or measurement.provenance == "estimated":
         return format_si(energy.dynamic, energy.unit, PREDICTED_DIGITS)
     relative = result.expanded_uncertainty_rel
     return plus_minus(energy.dynamic, relative and relative * energy.dynamic, energy.unit)

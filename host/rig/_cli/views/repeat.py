@@ -18,8 +18,13 @@ def command_line(measurement: Measurement) -> str:
         "--copies": str(settings.copies),
         "--time-limit": _exactly(settings.time_limit_s, 0),
     }
+    command = "measure"
+    if measurement.provenance == "estimated":
+        command = "estimate"
+        options["--board"] = options.pop("--bench")
+        del options["--precision"], options["--time-limit"]
     words = [word for option in options.items() for word in option]
-    return shlex.join(["rig", "measure", *words, *_build_words(measurement.build.options)])
+    return shlex.join(["rig", command, *words, *_build_words(measurement.build.options)])
 
 
 def _build_words(options: dict[str, str]) -> list[str]:

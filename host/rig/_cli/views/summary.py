@@ -5,8 +5,9 @@ from rig._base.units import format_si
 from rig._ciphers.kinds import AuthenticatedCipher
 from rig._ciphers.registry import algorithms
 from rig._cli.text import counted
-from rig._cli.views.figures import PREDICTED_DIGITS, hertz, percent, plus_minus
-from rig._cli.views.headline import energies, error_factor, headline
+from rig._cli.views.estimate_note import estimate_note
+from rig._cli.views.figures import hertz, percent, plus_minus
+from rig._cli.views.headline import energies, error_factor, figure_digits, headline
 from rig._cli.views.model_error import model_error
 from rig._cli.views.page import Page
 
@@ -72,10 +73,11 @@ def _rows(measurement: Measurement, result: ModeResult) -> list[list[str]]:
     energy = energies(result)
     rows = []
     if result.outcome == "below_noise":
-        rows.append(["Dynamic", "below the meter's noise, so only an upper bound is known"])
+        floor = "tool's resolution" if measurement.provenance == "estimated" else "meter's noise"
+        rows.append(["Dynamic", f"below the {floor}, so only an upper bound is known"])
     elif energy.dynamic is not None:
         rows += _dynamic_rows(measurement, result, energy.dynamic, energy.unit)
-    digits = PREDICTED_DIGITS if measurement.prediction else 3
+    digits = figure_digits(measurement)
     if energy.clocked is not None:
         clocked = format_si(energy.clocked, energy.unit, digits)
         rows.append(["Clocked", f"{clocked}, with the clock tree"])
@@ -86,7 +88,7 @@ def _rows(measurement: Measurement, result: ModeResult) -> list[list[str]]:
         rows.append(["Total", f"{total}{at}, with static power too"])
     if result.harness_share is not None:
         rows.append(["Harness", f"{percent(result.harness_share)} of dynamic, not subtracted"])
-    rows.append(["Run", _extent(result)])
+    rows.append(["Run", _extent(measurement, result)])
     return rows
 
 
@@ -101,13 +103,16 @@ def _dynamic_rows(
         overall = percent(result.expanded_uncertainty_rel)
         rows.append(["95 % range", f"± {overall}, from scatter and the uncertainty budget"])
     figure = plus_minus(dynamic, result.ci95_rel and result.ci95_rel * dynamic, unit)
+    if measurement.provenance == "estimated":
+        figure = format_si(dynamic, unit, figure_digits(measurement))
     note = " (95 %, scatter only)" if result.ci95_rel else ""
     rows.append(["Dynamic", f"{figure}{note}, active less idle"])
     return rows
 
 
-def _extent(result: ModeResult) -> str:
-    text = counted(result.rounds, "round")
+def _extent(measurement: Measurement, result: ModeResult) -> str:
+    estimated = measurement.provenance == "estimated"
+    text = "one simulated epoch" if estimated else counted(result.rounds, "round")
     if used := [hertz(point.frequency_hz) for point in result.points if point.outcome != "failed"]:
         text += f" at {', '.join(used)}"
     if result.cycles_per_op is not None:
@@ -132,6 +137,9 @@ def _notes(page: Page, measurement: Measurement) -> None:
     if (prediction := measurement.prediction) and measurement.results:
         page.gap()
         model_error(page, prediction)
+    if measurement.provenance == "estimated":
+        page.gap()
+        estimate_note(page, measurement)
 
 
 def _leaves_out_the_tag(measurement: Measurement) -> bool:

@@ -1,0 +1,62 @@
+"""`rig estimate`."""
+
+from typing import Annotated
+
+import typer
+
+from rig._cli.build_options import Constraints, Copies, Goal, NoBlockRam, build_options
+from rig._cli.options import Core, Json
+from rig._export.as_json import dumps
+
+
+def estimate(
+    core: Core,
+    board: Annotated[
+        str,
+        typer.Option("--board", metavar="NAME|DIR", help="A board that Vivado builds for."),
+    ],
+    freq: Annotated[
+        str | None,
+        typer.Option(
+            metavar="F",
+            help="One clock frequency, such as 50 (MHz). By default, the board's usual top, "
+            "or less if the core is slower.",
+        ),
+    ] = None,
+    mode: Annotated[
+        str | None,
+        typer.Option(
+            metavar="LIST", help="Any of encrypt,decrypt,empty. By default, all that the core has."
+        ),
+    ] = None,
+    copies: Copies = 1,
+    seed: Annotated[int | None, typer.Option(metavar="N", help="Seed for keys and data.")] = None,
+    goal: Goal = "speed",
+    no_block_ram: NoBlockRam = False,
+    constraints: Constraints = None,
+    json: Json = False,
+) -> None:
+    """Have Vivado estimate a core's energy per bit, and store the result."""
+    from rig._cli.progress import shown_progress
+    from rig._cli.views.page import Page
+    from rig._cli.views.summary import summary
+    from rig._workflows import estimate as workflow
+
+    with shown_progress() as progress:
+        result = workflow.estimate(
+            core,
+            board=board,
+            frequency=freq,
+            modes=mode,
+            copies=copies,
+            seed=seed,
+            build=build_options(goal, no_block_ram, constraints),
+            progress=progress,
+        )
+    if json:
+        print(dumps(result))
+    else:
+        page = Page()
+        summary(page, result)
+        page.gap()
+        page.text(f"Stored as estimate {result.id}. Details: rig show {result.id}")

@@ -1,0 +1,14 @@
+"""The paragraph that goes under every figure of a vendor's power tool."""
+
+from rig._base.results import Measurement
+from rig._cli.views.page import Page
+
+
+def estimate_note(page: Page, measurement: Measurement) -> None:
+    share = measurement.nets_matched
+    # Rounded down, so that only all of them are 100 %.
+    nets = "" if share is None else f", with simulated activity on {int(100 * share)} % of the nets"
+    page.text(
+        f"These figures are from {measurement.instrument.meter}{nets}. They include the harness, "
+        "and have no interval: the tool's error is not known."
+    )

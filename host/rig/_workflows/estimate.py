@@ -1,0 +1,212 @@
+"""A vendor tool's estimate, from the name of a core to a stored result."""
+
+import platform
+import secrets
+import tempfile
+from collections.abc import Iterable
+from dataclasses import replace
+from datetime import UTC, datetime
+from importlib import metadata
+from pathlib import Path
+
+from rig._base.cache import file_hashes
+from rig._base.errors import RigError, UsageError
+from rig._base.fpga import BuildOptions
+from rig._base.paths import home
+from rig._base.progress import Progress, silent
+from rig._base.records import Instrument, Mode
+from rig._base.results import Build, Measurement, ModeResult, Settings
+from rig._base.units import parse_frequencies
+from rig._benches.lab import building
+from rig._boards import window
+from rig._boards.board import Board
+from rig._boards.catalogue import find_board
+from rig._cores.catalogue import find_core
+from rig._cores.core import Core
+from rig._flows import closure
+from rig._flows.reports.vivado_power import CURRENT_STEP_A, PowerReport
+from rig._flows.vivado_estimate import energy, tools
+from rig._flows.vivado_estimate.script import Script
+from rig._flows.vivado_estimate.stretches import Stretches
+from rig._harness.registers import MOST_COPIES
+from rig._store.store import open_store
+from rig._workflows.measure import MOST_SEED, choose_modes, whole_number
+
+# At a board's own baud rate, loading the operands would take millions of simulated cycles.
+_DIVISOR = 8
+_LOWEST_HZ = 1e6
+
+
+def estimate(
+    core: str | Path,
+    *,
+    board: str | Path,
+    frequency: str | float | None = None,
+    modes: str | Iterable[str] | None = None,
+    copies: int = 1,
+    seed: int | None = None,
+    build: BuildOptions | None = None,
+    progress: Progress = silent,
+) -> Measurement:
+    """Have Vivado estimate a core's energy, and store the result. See docs/estimating.md."""
+    found, target, options = find_core(core), _simulated_board(board), build or BuildOptions()
+    asked_hz = _one_frequency(frequency)
+    settings = Settings(
+        frequencies_hz=(),
+        modes=choose_modes(found, modes),
+        precision=0.0,
+        seed=secrets.randbelow(2**32) if seed is None else whole_number("seed", seed, 0, MOST_SEED),
+        copies=whole_number("number of copies", copies, 1, MOST_COPIES),
+        window_s=0.0,
+        time_limit_s=0.0,
+    )
+    programs = tools.find_programs()
+    with open_store() as store:
+        started_at = datetime.now(UTC)
+        # Built for the one frequency, since Vivado takes a clock's power from its constraint.
+        built = (building.build_for if asked_hz else building.close_timing)(
+            target,
+            found,
+            copies=settings.copies,
+            top_hz=asked_hz or target.default_top_hz,
+            options=options,
+            progress=progress,
+        )
+        if not closure.is_met(built.implementation.timing):
+            raise closure.timing_error(built)
+        settings = replace(settings, frequencies_hz=(asked_hz or built.top_hz,))
+        described = _described(built, found, options, progress)
+        results, reports = _simulate(programs, built, found, settings, progress)
+        draft = Measurement(
+            id=0,
+            core=found.name,
+            manifest=found.manifest,
+            algorithm=found.algorithm.name,
+            provenance="estimated",
+            bench=str(board),
+            status="running",
+            started_at=started_at,
+            settings=settings,
+            instrument=_instrument(reports[0]),
+            build=described,
+            nets_matched=energy.nets_matched(*reports),
+        )
+        with store.recording(draft) as run:
+            for result in results:
+                run.add_result(result)
+        return store.load(run.id)
+
+
+def _simulated_board(name: str | Path) -> Board:
+    board = find_board(name)
+    if board.flow != "vivado":
+        raise UsageError(
+            f"only Vivado's power tool is driven, and {board.name} is built by the {board.flow} "
+            "flow. Take a 7-series board such as arty-a7-35, or predict with `rig measure`."
+        )
+    return board.model_copy(update={"baud": board.clock_hz // _DIVISOR})
+
+
+def _one_frequency(frequency: str | float | None) -> float | None:
+    if frequency is None:
+        return None
+    hertz, *more = parse_frequencies(frequency)
+    if more or hertz == "fmax":
+        raise UsageError("an estimate takes one frequency, as a number: give one such as 50.")
+    if hertz < _LOWEST_HZ:
+        raise UsageError("a clock under 1 MHz is too slow to simulate: give a faster one.")
+    return hertz
+
+
+def _simulate(
+    programs: dict[str, str],
+    built: building.Built,
+    core: Core,
+    settings: Settings,
+    progress: Progress,
+) -> tuple[list[ModeResult], list[PowerReport]]:
+    design, board = built.design, built.design.board
+    folder = Path(tempfile.mkdtemp(prefix="estimate-", dir=home("cache", "estimates")))
+    simulator = tools.Simulator(programs, folder)
+    stretches = Stretches(
+        core=core,
+        kernel_hz=design.top_hz,
+        byte_s=10 * board.uart_divisor / board.clock_hz,
+        new_script=lambda: Script(
+            design.identity,
+            board_clock_hz=board.clock_hz,
+            divisor=board.uart_divisor,
+            set_clock=lambda link, timer: design.set_clock(link, timer, design.top_hz),
+            foreseen={window.CLOCK_STATUS: window.LOCKED},
+        ),
+        simulate=simulator.simulate,
+    )
+    results, reports = [], []
+    try:
+        progress("preparing the timing simulation", 0, None)
+        bench = tools.testbench(design.fpga.top, board.ports, board.clock_hz, board.uart_divisor)
+        simulator.elaborate(built.implementation.folder / tools.CHECKPOINT, bench)
+        for done, mode in enumerate(settings.modes):
+            progress(f"simulating {mode}", done, len(settings.modes))
+            result, pair = _mode(simulator, stretches, mode, settings)
+            results.append(result)
+            reports += pair
+    except RigError as error:
+        if str(folder) in str(error):
+            raise
+        raise RigError(f"{error} The files are in {folder}") from error
+    except OSError as error:
+        raise RigError(f"cannot simulate in {folder}: {error}. Check the disk.") from error
+    simulator.keep_only_reports()
+    return results, reports
+
+
+def _mode(
+    simulator: tools.Simulator, stretches: Stretches, mode: Mode, settings: Settings
+) -> tuple[ModeResult, list[PowerReport]]:
+    core = stretches.core
+    idle, active = stretches.run(mode, settings.seed)
+    reports = simulator.power({f"{mode}-idle": idle.stretch_s, f"{mode}-active": active.stretch_s})
+    result = energy.mode_result(
+        mode,
+        reports[0],
+        reports[1],
+        active.counters,
+        asked_hz=settings.frequencies_hz[0],
+        copies=settings.copies,
+        bits_per_op=core.bits_per_op(mode),
+    )
+    return replace(result, message_bytes=core.message_bytes(mode), ad_bytes=0), reports
+
+
+def _described(
+    built: building.Built, core: Core, options: BuildOptions, progress: Progress
+) -> Build:
+    board, fpga, implementation = built.design.board, built.design.fpga, built.implementation
+    host = {"rig": metadata.version("cipher-rig"), "python": platform.python_version()}
+    return Build(
+        id=implementation.id[:16],
+        device=board.part,
+        fmax_hz=implementation.timing.kernel_fmax_hz or built.top_hz,
+        area=building.kernel_area(board.flow, board.part, core, options, progress),
+        sources=file_hashes(fpga.sources | fpga.constraints),
+        tools=host | implementation.tools,
+        options={"board": board.name, "top_hz": f"{built.top_hz:.0f}", "baud": str(board.baud)}
+        | building.describe(options),
+    )
+
+
+def _instrument(report: PowerReport) -> Instrument:
+    """No meter took part, so nothing is sampled and no tolerance applies."""
+    return Instrument(
+        meter=f"report_power of Vivado {report.tool_version}",
+        rail="core",
+        nominal_v=report.vccint_v,
+        sample_period_s=0.0,
+        integration_s=0.0,
+        settling_s=0.0,
+        current_step_a=CURRENT_STEP_A,
+        gain_tolerance=0.0,
+        shunt_tolerance=0.0,
+        self_heating=0.0,
+    )
