@@ -53,7 +53,7 @@ def test_a_slow_kernel_is_rebuilt_lower(flow, tools):
     assert built.implementation.timing.kernel_met
 
 
-@pytest.mark.parametrize("flow", ["vivado", "ise"])
+@pytest.mark.parametrize("flow", VIVADO_FIRST[:2])
 def test_a_slow_path_into_the_kernel_lowers_the_clock_too(flow, tools):
     tools(trouble="slow-crossing")
     assert close(flow).design.top_hz <= 80e6
@@ -65,6 +65,7 @@ def test_a_kernel_that_never_meets_timing_is_refused(tools):
         close("vivado")
 
 
+@pytest.mark.slow
 def test_each_choice_of_options_has_its_own_build_id(tools):
     tools()
     choices = [{}, {"placement": 1}, {"goal": "area"}, {"extra_constraints": {"a.xdc": b"#"}}]

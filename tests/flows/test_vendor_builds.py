@@ -35,7 +35,7 @@ def test_a_board_gets_a_bitstream_reports_and_both_areas(flow, tools, rig, tmp_p
     assert len(installed.calls(FIRST_TOOLS[flow])) == 2  # the board, and the kernel alone
 
 
-@each_flow
+@pytest.mark.parametrize("flow", VIVADO_FIRST)
 def test_missed_timing_fails_and_takes_the_old_bitstream_away(flow, tools, rig, tmp_path):
     tools(kernel_ns=25.0)
     stale = tmp_path / ("top.rbf" if flow == "quartus" else "top.bit")
@@ -149,7 +149,7 @@ def test_options_reach_the_tool_and_the_record(flow, extra, file, wanted, tools,
         assert "constraints/mine.ucf" in installed.calls("ngdbuild")[1]
 
 
-@each_flow
+@pytest.mark.parametrize("flow", VIVADO_FIRST)
 def test_hostile_file_names_are_only_names(flow, tools, rig, tmp_path):
     tools()
     core, folder = find_core(CORE), tmp_path / "my core"
