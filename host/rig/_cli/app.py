@@ -7,6 +7,7 @@ import typer
 import rig
 from rig._cli.commands import (
     bench,
+    build,
     calibrate,
     cores,
     doctor,
@@ -14,6 +15,7 @@ from rig._cli.commands import (
     estimate,
     explain,
     export,
+    fmax,
     measure,
     monitor,
     results,
@@ -39,6 +41,8 @@ for command in (
     explain.explain,
     validate.validate,
     calibrate.calibrate,
+    build.build,
+    fmax.fmax,
     doctor.doctor,
     monitor.monitor,
     emulate.emulate,
