@@ -32,3 +32,17 @@ def workflow(monkeypatch):
         monkeypatch.setattr(_workflows, module, stand_in, raising=False)
 
     return replace
+
+
+@pytest.fixture
+def measuring(monkeypatch):
+    """Lets a function stand in for the work of `rig measure`. It gets the options as given."""
+
+    def replace(measure):
+        def carry_out(job, progress):
+            return measure(progress=progress, **job)
+
+        monkeypatch.setattr("rig._workflows.measure.plan", lambda core, **o: {"core": core, **o})
+        monkeypatch.setattr("rig._workflows.placements.carry_out", carry_out)
+
+    return replace

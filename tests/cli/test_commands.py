@@ -4,6 +4,7 @@ from importlib.metadata import version
 import pytest
 
 import rig
+from rig import BuildOptions
 from tests.store.examples import bare_result, failed_point, result, stored
 
 
@@ -19,15 +20,15 @@ def verification(*failures):
     )
 
 
-def test_measure_hands_its_options_to_the_workflow(run, workflow):
+def test_measure_hands_its_options_to_the_workflow(run, measuring):
     asked = {}
 
     def measure(core, *, progress, **options):
         asked.update(options, core=core)
         return stored(result())
 
-    workflow("measure", measure=measure)
-    options = "--bench b --freq 25,fmax --mode empty --precision 2% --seed 0 --copies 3"
+    measuring(measure)
+    options = "--bench b --freq 25,fmax --mode empty --precision 2% --seed 0 --copies 3 --goal area"
     ran = run("measure", "--core", "toy", "--time-limit", "90", *options.split())
     assert asked == {
         "core": "toy",
@@ -38,34 +39,35 @@ def test_measure_hands_its_options_to_the_workflow(run, workflow):
         "seed": 0,
         "copies": 3,
         "time_limit_s": 90,
+        "build": BuildOptions(goal="area"),
     }
     assert ran.status == 0
     assert "SIMULATED" in ran.out
     assert ran.out.endswith("rig show 1\n")
 
 
-def test_progress_goes_to_standard_error_in_a_few_plain_lines(run, workflow):
+def test_progress_goes_to_standard_error_in_a_few_plain_lines(run, measuring):
     def measure(core, *, progress, **_):
         progress("Building [/x]", 0, None)
         for done in range(101):
             progress("Measuring", done, 100)
         return stored(result())
 
-    workflow("measure", measure=measure)
+    measuring(measure)
     ran = run("measure", "--core", "toy", "--json")
     assert json.loads(ran.out)["results"][0]["energy_per_bit_j"] == result().energy_per_bit_j
     quarters = [f"Measuring: {done}/100" for done in (0, 25, 50, 75, 100)]
     assert ran.err.splitlines() == ["Building [/x]", *quarters]
 
 
-def test_a_terminal_gets_a_bar(run, workflow, monkeypatch):
+def test_a_terminal_gets_a_bar(run, measuring, monkeypatch):
     def measure(core, *, progress, **_):
         progress("Building", 0, None)
         progress("Measuring [/x]", 1, 4)
         progress("Measuring [/x]", 2, 4)
         return stored(result())
 
-    workflow("measure", measure=measure)
+    measuring(measure)
     monkeypatch.setenv("TERM", "xterm")
     monkeypatch.setattr("sys.stderr.isatty", lambda: True)
     ran = run("measure", "--core", "toy", "--json")
@@ -74,9 +76,9 @@ def test_a_terminal_gets_a_bar(run, workflow, monkeypatch):
     assert json.loads(ran.out)["id"] == 1
 
 
-def test_a_failed_measurement_is_printed_and_exits_1(run, workflow):
+def test_a_failed_measurement_is_printed_and_exits_1(run, measuring):
     failed = stored(bare_result("encrypt", "failed", (failed_point(),)))
-    workflow("measure", measure=lambda *_, **__: failed)
+    measuring(lambda *_, **__: failed)
     ran = run("measure", "--core", "toy", "--json")
     assert (ran.status, json.loads(ran.out)["status"]) == (1, "failed")
     assert ran.err == f"rig: error: {failed.error}\n"

@@ -41,17 +41,17 @@ def test_wrong_use_is_one_line_and_status_2(run, arguments, named):
         (KeyboardInterrupt(), 130, "rig: interrupted"),
     ],
 )
-def test_a_workflows_exception_is_one_line(run, workflow, error, status, line):
+def test_a_workflows_exception_is_one_line(run, measuring, error, status, line):
     def measure(*_, **__):
         raise error
 
-    workflow("measure", measure=measure)
+    measuring(measure)
     ran = run("measure", "--core", "toy")
     assert (ran.status, ran.out, ran.err) == (status, "", f"{line}\n")
 
 
 @pytest.mark.parametrize("then", ["carries on", "fails"])
-def test_ctrl_c_counts_even_if_a_library_swallows_it(run, workflow, then):
+def test_ctrl_c_counts_even_if_a_library_swallows_it(run, measuring, then):
     def measure(*_, progress, **__):
         with suppress(KeyboardInterrupt):
             signal.raise_signal(signal.SIGINT)
@@ -60,7 +60,7 @@ def test_ctrl_c_counts_even_if_a_library_swallows_it(run, workflow, then):
         progress("encrypt", 1, 5)
         return stored(result())
 
-    workflow("measure", measure=measure)
+    measuring(measure)
     previous = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
         ran = run("measure", "--core", "toy")

@@ -3,7 +3,12 @@ from dataclasses import replace
 import pytest
 
 import rig
+from rig._base.progress import silent
+from rig._benches.bench import Request
+from rig._benches.lab import building
+from rig._benches.registry import find_bench
 from rig._cli.views.repeat import command_line
+from rig._cores.catalogue import find_core
 from tests.lab.desk import CORE, Desk
 
 QUICK = {"bench": "lab", "modes": "encrypt", "seed": 1, "precision": "5%"}
@@ -20,6 +25,7 @@ def test_a_bench_file_builds_programs_measures_and_stores(desk):
     assert (measured.provenance, measured.status, measured.prediction) == ("measured", "done", None)
     assert measured.build.area == {"luts": 2000}
     assert (measured.build.options["board"], measured.build.fmax_hz) == ("arty-a7-35", 200e6)
+    assert measured.instrument.meter == desk.identity
     assert "bitstream" in measured.build.sources
     assert command_line(measured).endswith("--goal area")
     (result,) = measured.results
@@ -101,3 +107,24 @@ def test_a_fault_in_the_middle_of_a_run_stops_the_kernel(desk):
     with pytest.raises(rig.RigError, match="overload"):
         rig.measure(CORE, **QUICK)
     assert not desk.virtual.board.device.in_run
+
+
+def test_a_kernel_that_cannot_be_built_alone_is_measured_without_its_area(desk, monkeypatch):
+    def fail(*arguments):
+        raise rig.RigError("all was trimmed")
+
+    monkeypatch.setattr(building, "kernel_area", fail)
+    measured = rig.measure(CORE, frequencies="50", **QUICK)
+    assert (measured.status, measured.build.area) == ("done", {})
+    assert measured.build.options["no area"] == "all was trimmed"
+
+
+def test_placements_that_repeat_are_passed_over(desk, monkeypatch):
+    implement = building.implement
+
+    def in_pairs(design, options, progress):
+        return replace(implement(design, options, progress), id=str(options.placement // 2))
+
+    monkeypatch.setattr(building, "implement", in_pairs)
+    found = find_bench("lab").placements(find_core(CORE), Request(), 3, silent)
+    assert [options.placement for options in found] == [0, 2, 4]

@@ -140,20 +140,19 @@ def test_a_quad_gives_the_true_step_in_power_even_on_slow_usb(desk, model, usb_s
 
 
 @pytest.mark.parametrize(
-    ("model", "gain", "shunt", "step_a"),
+    ("model", "gain", "shunt", "steps"),
     [
-        ("ina219", 0.01333, 0.01, 767e-6),
-        ("ina226", 0.00825, 0.01, 233e-6),
-        ("ina228", 0.00308, 0.01, 33.3e-6),
-        ("ina260", 0.00875, 0.0, 1458e-6),
+        ("ina219", 0.01333, 0.01, (100e-6, 4e-3)),
+        ("ina226", 0.00825, 0.01, (25e-6, 1.25e-3)),
+        ("ina228", 0.00308, 0.01, (0.78125e-6, 195.3125e-6)),
+        ("ina260", 0.00875, 0.0, (1250e-6, 1.25e-3)),
     ],
 )
-def test_the_accuracy_counts_the_bus_channel_too(desk, model, gain, shunt, step_a):
+def test_the_accuracy_counts_the_bus_channel_too(desk, model, gain, shunt, steps):
     with desk(model).open() as meter:
         got = meter.instrument
-    assert (got.gain_tolerance, got.shunt_tolerance, got.current_step_a) == pytest.approx(
-        (gain, shunt, step_a), rel=2e-3
-    )
+    assert (got.gain_tolerance, got.shunt_tolerance) == pytest.approx((gain, shunt), rel=2e-3)
+    assert (got.current_step_a, got.voltage_step_v) == pytest.approx(steps)
 
 
 @pytest.mark.parametrize(

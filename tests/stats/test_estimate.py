@@ -149,6 +149,15 @@ def test_steps_without_noise_enter_the_budget():
     assert SyntheticBench().measure().budget["quantisation"] == 0
 
 
+def test_a_coarse_voltage_reading_enters_the_budget_with_all_the_power():
+    bench = SyntheticBench(frequencies_hz=(100e6,))
+    instrument = replace(bench.meter.instrument, voltage_step_v=4e-3)
+    result = bench.estimate(bench.rounds(), instrument=instrument)
+    (point,) = result.points
+    one_step = 4e-3 / 1.2 * point.active_w / point.dynamic_w
+    assert result.budget["voltage_step"] == pytest.approx(one_step / 6**0.5, rel=1e-3)
+
+
 def test_power_that_is_not_proportional_to_frequency_is_flagged():
     class Offset(StandInBoard):
         def switching_w(self):

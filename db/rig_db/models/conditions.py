@@ -37,6 +37,7 @@ class InstrumentRow(Base):
     gain_tolerance: Mapped[float]
     shunt_tolerance: Mapped[float]
     self_heating: Mapped[float]
+    voltage_step_v: Mapped[float]
 
 
 class AreaRow(Base):

@@ -28,10 +28,11 @@ class Instrument:
     integration_s: float
     settling_s: float
     current_step_a: float
-    # The last three are limits (half-widths), relative to the dynamic power.
+    # These three are limits (half-widths), relative to the dynamic power.
     gain_tolerance: float
     shunt_tolerance: float
     self_heating: float
+    voltage_step_v: float = 0.0  # where the voltage is read with every sample
 
 
 @dataclass(frozen=True, eq=False)

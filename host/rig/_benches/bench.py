@@ -70,6 +70,11 @@ class Bench(Protocol):
     @property
     def name(self) -> str: ...
 
+    def placements(
+        self, core: Core, request: Request, count: int, progress: Progress
+    ) -> list[BuildOptions]:
+        """The options that give so many implementations, no two of them the same."""
+
     def open(
         self, core: Core, request: Request, progress: Progress
     ) -> AbstractContextManager[Session]:

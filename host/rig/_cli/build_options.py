@@ -38,7 +38,6 @@ Part = Annotated[
         "--part", metavar="PART", help="A bare part, such as xc7a100t: builds the kernel alone."
     ),
 ]
-Copies = Annotated[int, typer.Option("--copies", metavar="N", help="Copies of the kernel.")]
 
 
 def build_options(

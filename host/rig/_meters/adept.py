@@ -81,6 +81,7 @@ class _AdeptMeter:
             integration_s=2 * settings.update_s,
             settling_s=settings.settling_s,
             current_step_a=factors.amps * _UNIT,
+            voltage_step_v=factors.volts * _UNIT,
             gain_tolerance=_GAIN_TOLERANCE,
             shunt_tolerance=rail.shunt_tolerance,
             self_heating=_SELF_HEATING,

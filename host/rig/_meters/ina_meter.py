@@ -144,8 +144,6 @@ class _InaMeter:
         self.identity = (
             f"Texas Instruments {chip.name} at {settings.address:#04x} on {settings.usb_serial}"
         )
-        # Power is volts times amps, so a step of the bus voltage acts as one of this current.
-        bus_step_a = self._most_a * chip.bus_step_v / rail.nominal_v
         self.instrument = Instrument(
             meter=chip.name,
             rail=rail.name,
@@ -153,7 +151,8 @@ class _InaMeter:
             sample_period_s=self._reachable_period_s(),
             integration_s=chip.conversion_s,
             settling_s=settings.settling_s,
-            current_step_a=converter.range.step_v / ohms + bus_step_a,
+            current_step_a=converter.range.step_v / ohms,
+            voltage_step_v=chip.bus_step_v,
             # The shunt's offset cancels between idle and active; the bus's scales the result.
             gain_tolerance=chip.shunt_gain + chip.bus_gain + chip.bus_offset_v / rail.nominal_v,
             shunt_tolerance=0.0 if chip.own_shunt_ohm else rail.shunt_tolerance,

@@ -33,6 +33,12 @@ def budget(
         "quantisation": signal.resolution / signal.interval.mean / _TRIANGULAR,
         "droop_correction": _droop_residual(table, instrument) / _RECTANGULAR,
     }
+    if instrument.voltage_step_v:
+        # A steady rail need not dither this step, and it scales all the power, idle included.
+        rates = table.operations_per_s
+        whole = float((rates * table.active_w).sum() / (rates * table.dynamic_w).sum())
+        step = instrument.voltage_step_v / instrument.nominal_v
+        terms["voltage_step"] = step * whole / _TRIANGULAR
     if prediction is not None:
         # A factor either way reaches further up than down; the wider side is quoted.
         terms["model"] = (prediction.error_factor - 1) / _COVERAGE_FACTOR

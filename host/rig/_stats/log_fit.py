@@ -21,7 +21,7 @@ def fit_weights(terms: Floats, measured: Floats) -> tuple[Floats, float]:
     start = np.full(len(scale), 1 / len(scale))
 
     def log_errors(weights: Floats) -> Floats:
-        return np.log(scaled @ weights, dtype=np.float64)
+        return np.asarray(np.log(scaled @ weights))
 
     best = least_squares(log_errors, start, bounds=(1e-12, np.inf))
     return best.x * scale, 2 * float(best.cost)

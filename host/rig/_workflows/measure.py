@@ -3,7 +3,7 @@
 import platform
 import secrets
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from importlib import metadata
 from numbers import Integral
@@ -15,7 +15,7 @@ from rig._base.progress import Progress, silent
 from rig._base.records import Mode
 from rig._base.results import Measurement, Settings, SkippedFrequency
 from rig._base.units import Frequency, format_si, parse_frequencies, parse_modes, parse_precision
-from rig._benches.bench import Request, Session
+from rig._benches.bench import Bench, Request, Session
 from rig._benches.registry import find_bench
 from rig._cores.catalogue import find_core
 from rig._cores.core import Core
@@ -28,6 +28,14 @@ from rig._store.store import open_store
 
 MOST_SEED = 2**63 - 1
 MOST_TIME_LIMIT_S = 86_400
+
+
+@dataclass(frozen=True)
+class Job:
+    core: Core
+    bench: Bench
+    settings: Settings  # its frequencies are chosen once the core is built
+    request: Request
 
 
 def measure(
@@ -44,6 +52,33 @@ def measure(
     progress: Progress = silent,
 ) -> Measurement:
     """Measure a core's energy and store the result. See docs/python-api.md."""
+    job = plan(
+        core,
+        bench=bench,
+        frequencies=frequencies,
+        modes=modes,
+        precision=precision,
+        seed=seed,
+        copies=copies,
+        time_limit_s=time_limit_s,
+        build=build or BuildOptions(),
+    )
+    return carry_out(job, progress)
+
+
+def plan(
+    core: str | Path,
+    *,
+    bench: str,
+    frequencies: str | float | Iterable[str | float] | None,
+    modes: str | Iterable[str] | None,
+    precision: str | float,
+    seed: int | None,
+    copies: int,
+    time_limit_s: float | None,
+    build: BuildOptions,
+) -> Job:
+    """Check all that was asked for, before anything is built."""
     found = find_core(core)
     asked = None if frequencies is None else parse_frequencies(frequencies)
     settings = Settings(
@@ -55,17 +90,21 @@ def measure(
         window_s=DEFAULT_WINDOW_S,
         time_limit_s=_time_limit(time_limit_s),
     )
-    chosen = find_bench(bench)
     request = Request(
         copies=settings.copies,
         seed=settings.seed,
         frequencies=asked,
-        options=build or BuildOptions(),
+        options=build,
     )
-    with open_store() as store, chosen.open(found, request, progress) as session:
+    return Job(found, find_bench(bench), settings, request)
+
+
+def carry_out(job: Job, progress: Progress) -> Measurement:
+    found = job.core
+    with open_store() as store, job.bench.open(found, job.request, progress) as session:
         instrument = session.meter.instrument
-        usable, skipped = choose_frequencies(session, asked)
-        settings = replace(settings, frequencies_hz=usable)
+        usable, skipped = choose_frequencies(session, job.request.frequencies)
+        settings = replace(job.settings, frequencies_hz=usable)
         host = {"rig": metadata.version("cipher-rig"), "python": platform.python_version()}
         draft = Measurement(
             id=0,
@@ -73,7 +112,7 @@ def measure(
             manifest=found.manifest,
             algorithm=found.algorithm.name,
             provenance=session.provenance,
-            bench=chosen.name,
+            bench=job.bench.name,
             status="running",
             started_at=datetime.now(UTC),
             settings=settings,

@@ -1,13 +1,13 @@
 """Several implementations of one core, and how far their energies spread."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean, stdev
 
-from rig._base.fpga import BuildOptions
+from rig._base.progress import Progress
 from rig._base.records import Mode
 from rig._base.results import Measurement
-from rig._workflows.measure import whole_number
+from rig._workflows.measure import Job, carry_out, whole_number
 
 MOST_PLACEMENTS = 32
 
@@ -25,18 +25,15 @@ class Spread:
     standard_deviation_rel: float
 
 
-def measure_placements(
-    measure: Callable[[BuildOptions, int | None], Measurement],
-    options: BuildOptions,
-    seed: int | None,
-    count: int,
-) -> list[Measurement]:
+def measure_placements(job: Job, count: int, progress: Progress) -> list[Measurement]:
     """All get the same seed, and so the same keys: only the placement differs."""
-    measurements = []
-    for placement in range(whole_number("number of placements", count, 1, MOST_PLACEMENTS)):
-        measurements.append(measure(replace(options, placement=placement), seed))
-        seed = measurements[0].settings.seed
-    return measurements
+    whole_number("number of placements", count, 1, MOST_PLACEMENTS)
+    if count == 1:
+        return [carry_out(job, progress)]
+    return [
+        carry_out(replace(job, request=replace(job.request, options=options)), progress)
+        for options in job.bench.placements(job.core, job.request, count, progress)
+    ]
 
 
 def spreads(measurements: Sequence[Measurement]) -> list[Spread]:

@@ -68,6 +68,7 @@ def upgrade() -> None:
         sa.Column("gain_tolerance", sa.Double(), nullable=False),
         sa.Column("shunt_tolerance", sa.Double(), nullable=False),
         sa.Column("self_heating", sa.Double(), nullable=False),
+        sa.Column("voltage_step_v", sa.Double(), nullable=False),
         sa.ForeignKeyConstraint(
             ["measurement_id"], ["measurements.id"], name="fk_instruments_measurement_id"
         ),

@@ -5,6 +5,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property
 
 from rig._base.errors import RigError
+from rig._base.fpga import BuildOptions
 from rig._base.progress import Progress
 from rig._base.results import Provenance
 from rig._benches.bench import Request
@@ -12,7 +13,7 @@ from rig._benches.lab import equipment
 from rig._benches.lab.bench_file import BenchFile
 from rig._benches.lab.checked_meter import CheckedMeter
 from rig._benches.lab.lock import holding
-from rig._benches.lab.targets import Target, build_target
+from rig._benches.lab.targets import Target, build_target, placements_on
 from rig._benches.lab.timer import WallTimer
 from rig._cores.core import Core
 from rig._harness.driver import Harness
@@ -58,6 +59,11 @@ class LabBench:
     def __init__(self, file: BenchFile) -> None:
         self.name = file.name
         self._file = file
+
+    def placements(
+        self, core: Core, request: Request, count: int, progress: Progress
+    ) -> list[BuildOptions]:
+        return placements_on(self._file.board, core, request, count, progress)
 
     @contextmanager
     def open(self, core: Core, request: Request, progress: Progress) -> Iterator[LabSession]:

@@ -32,7 +32,8 @@ class RailSettings(_Table):
         ge=0,
         le=1000,
         strict=True,
-        description="All resistance between the supply and the FPGA, in ohms; 0 if there is none.",
+        description="The shunt, in ohms. Behind a supply that measures: all resistance up to the "
+        "FPGA, leads too, or 0.",
     )
     shunt_tolerance: float = Field(
         0.01, ge=0, le=0.2, strict=True, description="Of that resistance, as a fraction."
@@ -129,8 +130,8 @@ def _rail(given: RailSettings, board: Board | None, where: str) -> RailSetup:
         )
     if shunt_ohm is None:
         raise UsageError(
-            f"{where}: [rail] needs `shunt_ohm`, the resistance between the supply and the FPGA; "
-            "give 0 if there is none."
+            f"{where}: [rail] needs `shunt_ohm`, in ohms; give 0 only for a supply that "
+            "measures with nothing between it and the FPGA."
         )
     nominal_v, limits_v = rails[given.name]
     return RailSetup(

@@ -1,6 +1,7 @@
 """The checks that hold for every meter: the rail's voltage, and readings that stop moving."""
 
 import math
+from dataclasses import replace
 
 from rig._base.errors import RigError
 from rig._base.records import Instrument, Samples
@@ -23,7 +24,7 @@ class CheckedMeter:
 
     @property
     def instrument(self) -> Instrument:
-        return self._meter.instrument
+        return replace(self._meter.instrument, meter=self._meter.identity)
 
     def sample(self, count: int) -> Samples:
         samples = self._meter.sample(count)

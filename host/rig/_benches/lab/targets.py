@@ -1,20 +1,29 @@
 """A design for the board of a bench file: a real one, or that of `rig emulate`."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Protocol
 
 from rig._base.cache import file_hashes
+from rig._base.errors import RigError
+from rig._base.fpga import BuildOptions
 from rig._base.progress import Progress
 from rig._base.records import Mode
 from rig._base.results import Build, Prediction, Provenance
 from rig._base.units import format_si
 from rig._benches.bench import Request
 from rig._benches.lab import building
-from rig._benches.virtual.bench import VirtualBuild, map_request, set_virtual_clock
+from rig._benches.virtual.bench import (
+    VirtualBuild,
+    map_request,
+    seeded_placements,
+    set_virtual_clock,
+)
 from rig._benches.virtual.model import spartan6
 from rig._boards.board import Board
 from rig._cores.core import Core
+from rig._flows.placements import distinct_placements
 from rig._harness.driver import Identity
 from rig._harness.link import Link
 from rig._measuring.interfaces import Timer
@@ -46,6 +55,18 @@ def build_target(board: Board | None, core: Core, request: Request, progress: Pr
     return _BoardTarget(board, core, request, progress)
 
 
+def placements_on(
+    board: Board | None, core: Core, request: Request, count: int, progress: Progress
+) -> list[BuildOptions]:
+    if board is None:
+        return seeded_placements(request, count)
+
+    def build(options: BuildOptions) -> building.Built:
+        return _timed_build(board, core, replace(request, options=options), progress)
+
+    return [options for options, _ in distinct_placements(build, request.options, count)]
+
+
 class _EmulatedTarget(VirtualBuild):
     def __init__(self, core: Core, request: Request, progress: Progress) -> None:
         super().__init__(map_request(core, request, progress), spartan6())
@@ -73,15 +94,21 @@ class _BoardTarget:
         self.bitstream = implementation.bitstream
         fpga = built.design.fpga
         made = {"bitstream": self.bitstream.read_bytes()} if self.bitstream else {}
+        options = {"board": board.name, "top_hz": f"{built.top_hz:.0f}"}
+        options |= building.describe(request.options)
+        try:
+            area = building.kernel_area(board.flow, board.part, core, request.options, progress)
+        except RigError as error:
+            # The energy does not depend on it.
+            area, options["no area"] = {}, str(error)
         self.build = Build(
             id=implementation.id[:16],
             device=board.part,
             fmax_hz=implementation.timing.kernel_fmax_hz or built.top_hz,
-            area=building.kernel_area(board.flow, board.part, core, request.options, progress),
+            area=area,
             sources=file_hashes(fpga.sources | fpga.constraints | made),
             tools=implementation.tools,
-            options={"board": board.name, "top_hz": f"{built.top_hz:.0f}"}
-            | building.describe(request.options),
+            options=options,
         )
 
     def prediction(self, modes: Sequence[Mode]) -> None:

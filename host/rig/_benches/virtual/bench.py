@@ -79,6 +79,10 @@ def map_request(core: Core, request: Request, progress: Progress) -> Design:
     return design
 
 
+def seeded_placements(request: Request, count: int) -> list[BuildOptions]:
+    return [replace(request.options, placement=seed) for seed in range(count)]
+
+
 class VirtualSession(VirtualBuild):
     def __init__(self, design: Design, model: DeviceModel, seed: int) -> None:
         super().__init__(design, model)
@@ -103,6 +107,11 @@ class VirtualBench:
     def __init__(self, name: str, model: DeviceModel) -> None:
         self.name = name
         self._model = model
+
+    def placements(
+        self, core: Core, request: Request, count: int, progress: Progress
+    ) -> list[BuildOptions]:
+        return seeded_placements(request, count)
 
     @contextmanager
     def open(self, core: Core, request: Request, progress: Progress) -> Iterator[VirtualSession]:

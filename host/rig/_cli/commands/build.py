@@ -9,14 +9,13 @@ from rig._base.errors import RigError
 from rig._cli.build_options import (
     Board,
     Constraints,
-    Copies,
     Goal,
     NoBlockRam,
     Part,
     Placements,
     build_options,
 )
-from rig._cli.options import Core, Json
+from rig._cli.options import Copies, Core, Json
 from rig._export.as_json import dumps
 
 

@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
-from rig._cli.build_options import Constraints, Copies, Goal, NoBlockRam, build_options
-from rig._cli.options import Core, Json
+from rig._cli.build_options import Constraints, Goal, NoBlockRam, build_options
+from rig._cli.options import Copies, Core, Json
 from rig._export.as_json import dumps
 
 

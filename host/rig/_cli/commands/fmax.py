@@ -1,7 +1,7 @@
 """`rig fmax`."""
 
-from rig._cli.build_options import Board, Constraints, Copies, Goal, NoBlockRam, Part, build_options
-from rig._cli.options import Core, Json
+from rig._cli.build_options import Board, Constraints, Goal, NoBlockRam, Part, build_options
+from rig._cli.options import Copies, Core, Json
 from rig._export.as_json import dumps
 
 

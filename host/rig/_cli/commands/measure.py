@@ -58,25 +58,19 @@ def measure(
     from rig._workflows import measure as workflow
     from rig._workflows.placements import measure_placements, spreads
 
-    options = build_options(goal, no_block_ram, constraints)
+    job = workflow.plan(
+        core,
+        bench=bench,
+        frequencies=freq,
+        modes=mode,
+        precision=precision,
+        seed=seed,
+        copies=copies,
+        time_limit_s=time_limit,
+        build=build_options(goal, no_block_ram, constraints),
+    )
     with shown_progress() as progress:
-        measurements = measure_placements(
-            lambda placed, shared_seed: workflow.measure(
-                core,
-                bench=bench,
-                frequencies=freq,
-                modes=mode,
-                precision=precision,
-                seed=shared_seed,
-                copies=copies,
-                time_limit_s=time_limit,
-                build=placed,
-                progress=progress,
-            ),
-            options,
-            seed,
-            placements,
-        )
+        measurements = measure_placements(job, placements, progress)
     several = len(measurements) > 1
     if json:
         more = {"placements": measurements, "spread": spreads(measurements)} if several else {}
