@@ -21,7 +21,7 @@ def test_none_needs_no_file(tmp_path):
     ("name", "advice"),
     [
         ("adept", "Adept 2"),
-        ("chipwhisperer", "pip install --no-deps"),
+        ("chipwhisperer", r"pip install .*\[chipwhisperer\]"),
         ("openfpgaloader", "apt install"),
         ("vivado", "settings64"),
     ],

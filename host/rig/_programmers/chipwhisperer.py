@@ -66,7 +66,7 @@ def _package() -> Any:
         # It asks for an older NumPy than the rig does, though nothing used here needs one.
         raise RigError(
             f"cannot load chipwhisperer ({one_line(error)}): "
-            "run pip install --no-deps chipwhisperer libusb1 configobj ECpy tqdm."
+            "run pip install '.[chipwhisperer]' in the folder of rig."
         ) from error
 
 
