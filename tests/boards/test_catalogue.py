@@ -100,7 +100,7 @@ def test_extending_a_board_changes_only_what_is_given(tmp_path):
         ('programmers.adept = { device = "-x" }', "programmers.adept.device"),
         ('name = "other"', "named after its folder"),
         ('"two\\nlines" = 1', "Extra inputs"),
-        ("[pins", "not TOML"),
+        ("[pins", "not valid TOML"),
     ],
 )
 def test_a_wrong_board_file_gets_one_line(text, cause, tmp_path):

@@ -23,6 +23,7 @@ usb_serial = "{serial}"
 name = "none"
 [rail]
 name = "core"
+shunt_ohm = 0.01
 [meter]
 model = "34465a"
 resource = "TCPIP::127.0.0.1::1::{serial}"

@@ -8,6 +8,7 @@ from rig._benches.names import new_bench_path
 from rig._benches.registry import find_bench_file
 from rig._boards.catalogue import boards
 from rig._meters.registry import drivers
+from rig._workflows.emulate import _rehearsed
 from rig._workflows.new_bench import new_bench
 from tests.lab.desk import BENCH_FILE
 from tests.workflows import command
@@ -47,6 +48,35 @@ def test_a_shunt_is_never_guessed_and_a_file_never_overwritten():
     assert new_bench_path("lab").read_text() == text
 
 
+def test_a_boards_shunt_is_taken_only_for_its_own_meter():
+    other = new_bench("other", board="arty-a7-35", meter="ina228").read_text()
+    assert "# shunt_ohm = 0.01  # FILL IN" in other
+    assert read(new_bench("atlys", board="atlys", meter=None).read_text()).rail.shunt_ohm == 0
+    own = new_bench("own", board="arty-a7-35", meter=None).read_text()
+    assert read(own.replace("shunt_ohm = 0.01", "")).rail.shunt_ohm == 0.01
+    with pytest.raises(UsageError, match="set `volts_per_amp`"):
+        read(own.replace("shunt_ohm = 0.01", "shunt_ohm = 0.005"))
+
+
+def test_a_board_whose_meter_has_no_model_asks_for_one(tmp_path):
+    (tmp_path / "board.toml").write_text('extends = "basys3"\n[meter]\nnplc = 1\n')
+    with pytest.raises(UsageError, match="no meter of its own"):
+        new_bench("new", board=str(tmp_path), meter=None)
+
+
+def test_an_xadc_period_too_short_for_a_run_is_refused_before_any_build():
+    own = new_bench("own", board="arty-a7-35", meter=None).read_text()
+    with pytest.raises(UsageError, match="period_ms"):
+        read(own + "period_ms = 40\n")
+
+
+def test_a_rehearsal_takes_a_shunt_that_the_virtual_board_can_bear():
+    read(GOOD.replace("0.01", "1.0"))
+    *_, shunt_ohm, notes = _rehearsed("lab")
+    assert shunt_ohm == 0.1
+    assert "0.1 ohm stands in" in notes[-1]
+
+
 @pytest.mark.parametrize(
     "content",
     [GOOD.encode("utf-8-sig"), GOOD.replace("\n", "\r\n"), GOOD.replace("34465a", "34465A")],
@@ -62,10 +92,10 @@ def test_ordinary_variations_read_alike(content):
         ("34465a", "34456a", "did you mean '34465a'"),
         ('"none"', '"openfpgaload"', "did you mean 'openfpgaloader'"),
         ("resource", "resorce", r"\[meter\]: 'resorce': there is no such setting"),
-        ('"core"', '"core"\nshunt_ohm = "10 mOhm"', "'rail.shunt_ohm'"),
-        ('"core"', '"core"\nshunt_ohm = -1.0', "'rail.shunt_ohm'"),
-        ('"core"', '"core"\nshunt_ohm = 0,1', "not valid TOML.*line 8"),
-        ('"core"', '"board-input"', "needs `shunt_ohm`"),
+        ("0.01", '"10 mOhm"', "'rail.shunt_ohm'"),
+        ("0.01", "-1.0", "'rail.shunt_ohm'"),
+        ("0.01", "0,1", "not valid TOML.*line 8"),
+        ("shunt_ohm = 0.01", "", "needs `shunt_ohm`"),
     ],
 )
 def test_a_wrong_file_gets_one_line(old, new, message):

@@ -26,7 +26,7 @@ def test_a_rehearsal_agrees_with_the_true_power_of_the_rail(monkeypatch):
         draw(rail, seconds, watts)
 
     monkeypatch.setattr(Rail, "draw", noting)
-    text = BENCH_FILE.format(serial="A1").replace('"core"', '"core"\nshunt_ohm = 0.1')
+    text = BENCH_FILE.format(serial="A1").replace("0.01", "0.1")
     new_bench_path("lab").write_text(text)
     with emulate(CORE, like="lab") as emulation:
         measured = rig.measure(CORE, bench=emulation.bench, **QUICK)

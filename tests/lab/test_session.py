@@ -25,7 +25,9 @@ def test_a_bench_file_builds_programs_measures_and_stores(desk):
     assert (measured.provenance, measured.status, measured.prediction) == ("measured", "done", None)
     assert measured.build.area == {"luts": 2000}
     assert (measured.build.options["board"], measured.build.fmax_hz) == ("arty-a7-35", 200e6)
-    assert measured.instrument.meter == desk.identity
+    assert measured.instrument.meter.startswith(f"{desk.identity} (shunt_ohm=0.01, ")
+    assert "range_v=0.1" in measured.instrument.meter
+    assert "TCPIP" not in measured.instrument.meter
     assert "bitstream" in measured.build.sources
     assert command_line(measured).endswith("--goal area")
     (result,) = measured.results

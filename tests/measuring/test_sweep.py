@@ -125,3 +125,17 @@ def test_sweep_ends_when_no_frequency_is_left():
 def test_impossible_setting_is_named(setting, named):
     with pytest.raises(UsageError, match=named):
         SyntheticBench(**setting).rounds()
+
+
+def test_quad_is_taken_again_when_the_meter_stalls_in_its_run():
+    bench = SyntheticBench(rail=STILL_RAIL, meter=PERFECT_METER)
+    sample, stalls_s = bench.meter.sample, [0.9]
+
+    def stalling(count):
+        if bench.board.run_left_s and stalls_s:
+            bench.board.wait(stalls_s.pop())
+        return sample(count)
+
+    bench.meter.sample = stalling
+    assert bench.measure().energy_per_op_j / Kernel().joules_per_op == pytest.approx(1, abs=0.005)
+    assert not stalls_s

@@ -4,6 +4,8 @@ from statistics import fmean
 import pytest
 
 import rig
+from rig._base.records import Samples
+from rig._rail.meter import SimulatedMeter
 from rig._workflows.monitor import monitor
 from tests.workflows import command
 
@@ -38,3 +40,16 @@ def test_an_interrupted_recording_keeps_its_samples():
 def test_a_wrong_recording_is_refused(wrong):
     with pytest.raises(rig.UsageError):
         monitor("morus-unrolled5", **wrong)
+
+
+def test_readings_of_a_slow_meter_after_the_run_are_not_called_active(monkeypatch):
+    sample = SimulatedMeter.sample
+
+    def one_in_five(meter, count):
+        taken = sample(meter, 5 * count)
+        return Samples(taken.times_s[4::5], taken.volts[4::5], taken.amps[4::5])
+
+    monkeypatch.setattr(SimulatedMeter, "sample", one_in_five)
+    rows = monitor("morus-unrolled5", minutes=0.05).rows
+    active = [row.power_w for row in rows if row.state == "active"]
+    assert min(active) > max(row.power_w for row in rows if row.state == "idle") + 0.1

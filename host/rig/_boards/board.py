@@ -86,6 +86,10 @@ class Board(_Table):
         return float(self.traits.default_top_hz)
 
     @property
+    def meter_model(self) -> str:
+        return str((self.meter or {}).get("model", "")).strip().lower()
+
+    @property
     def has_xadc(self) -> bool:
         return self.family == "xilinx7"
 

@@ -1,7 +1,6 @@
 """Finding a board by name or path."""
 
 import os
-import tomllib
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +8,7 @@ from pydantic import ValidationError
 
 from rig._base.errors import UsageError, unknown_name
 from rig._base.paths import data_root
+from rig._base.toml_files import read_toml
 from rig._boards.board import Board
 
 MANIFEST_NAME = "board.toml"
@@ -59,12 +59,7 @@ def _read(path: Path) -> Board:
 
 
 def _table(path: Path) -> dict[str, Any]:
-    try:
-        table = tomllib.loads(path.read_text("utf-8-sig"))
-    except OSError as error:
-        raise UsageError(f"cannot read {path}: {error.strerror}. Check the path.") from error
-    except ValueError as error:
-        raise UsageError(f"{path} is not TOML: {error}. Correct it.") from error
+    table = read_toml(path, "board file")
     if "extends" not in table:
         return table
     name = str(table.pop("extends"))

@@ -6,6 +6,7 @@ from rig._measuring.interfaces import Meter, Timer, Workload
 # The gated windows feed only the clocked energy, so they get this fraction of a window.
 _GATED_FRACTION = 0.2
 _RUN_MARGIN_S = 0.04
+_TRIES = 3
 
 
 class QuadTaker:
@@ -24,6 +25,16 @@ class QuadTaker:
         self._start_delay_s = 0.0
 
     def take(self, asked_hz: float) -> Quad:
+        """A run stops by itself, so one that a stalled meter or host outlasted is taken again."""
+        for _ in range(_TRIES):
+            quad = self._attempt(asked_hz)
+            last = [window for window in quad.windows if window.state == "active"][-1]
+            in_time = int((last.samples.times_s <= last.ended_s).sum())
+            if quad.counters.mismatches or 2 * in_time >= self._count:
+                break
+        return quad
+
+    def _attempt(self, asked_hz: float) -> Quad:
         self._workload.set_frequency(asked_hz)
         gated_before = self._gated()
         idle_before = self._window("idle", self._count)

@@ -46,8 +46,9 @@ class Settings(BaseModel):
         description="Volts at VAUX10 for each ampere: the shunt times the amplifier's gain. "
         "Every result scales with it, so check it against your board's schematic.",
     )
+    # Any shorter, and the readings of a run would not fit in the ring.
     period_ms: int = Field(
-        default=100, ge=10, le=1000, description="Milliseconds averaged into one reading."
+        default=100, ge=50, le=1000, description="Milliseconds averaged into one reading."
     )
 
 

@@ -27,6 +27,8 @@ from rig._workflows.measure import whole_number
 
 _HEADING = "# Written by `rig emulate`, and removed when it ends.\n"
 _USUAL_METER, _USUAL_SHUNT_OHM = "34465a", 0.01
+# The virtual board draws 0.16 A at rest, and its rail may droop by 0.06 V.
+_MOST_SHUNT_OHM = 0.1
 # These belong to the real bench's wiring, not to the emulated one's.
 _NOT_COPIED = ("resource", "visa_library", "supply_v", "set_v")
 
@@ -87,6 +89,9 @@ def _rehearsed(like: str | None) -> tuple[str, dict[str, Any], float, tuple[str,
     file = find_bench_file(like)
     name, shunt_ohm = f"{file.name}-emulated", file.rail.shunt_ohm
     notes: tuple[str, ...] = ("The board is the virtual one: nothing is built or programmed.",)
+    if shunt_ohm > _MOST_SHUNT_OHM:
+        shunt_ohm = _MOST_SHUNT_OHM
+        notes += (f"It draws too much for your shunt, so one of {shunt_ohm:g} ohm stands in.",)
     if file.meter_model not in models():
         notes += (f"The {file.meter_model} is not emulated, so a {_USUAL_METER} stands in.",)
         return name, {"model": _USUAL_METER}, shunt_ohm or _USUAL_SHUNT_OHM, notes

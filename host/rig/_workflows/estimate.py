@@ -1,21 +1,17 @@
 """A vendor tool's estimate, from the name of a core to a stored result."""
 
-import platform
-import secrets
 import tempfile
 from collections.abc import Iterable
 from dataclasses import replace
 from datetime import UTC, datetime
-from importlib import metadata
 from pathlib import Path
 
-from rig._base.cache import file_hashes
 from rig._base.errors import RigError, UsageError
 from rig._base.fpga import BuildOptions
 from rig._base.paths import home
 from rig._base.progress import Progress, silent
 from rig._base.records import Instrument, Mode
-from rig._base.results import Build, Measurement, ModeResult, Settings
+from rig._base.results import Measurement, ModeResult, Settings
 from rig._base.units import parse_frequencies
 from rig._benches.lab import building
 from rig._boards import window
@@ -30,7 +26,7 @@ from rig._flows.vivado_estimate.script import Script
 from rig._flows.vivado_estimate.stretches import Stretches
 from rig._harness.registers import MOST_COPIES
 from rig._store.store import open_store
-from rig._workflows.measure import MOST_SEED, choose_modes, whole_number
+from rig._workflows.measure import choose_modes, choose_seed, whole_number, with_host_tools
 
 # At a board's own baud rate, loading the operands would take millions of simulated cycles.
 _DIVISOR = 8
@@ -55,7 +51,7 @@ def estimate(
         frequencies_hz=(),
         modes=choose_modes(found, modes),
         precision=0.0,
-        seed=secrets.randbelow(2**32) if seed is None else whole_number("seed", seed, 0, MOST_SEED),
+        seed=choose_seed(seed),
         copies=whole_number("number of copies", copies, 1, MOST_COPIES),
         window_s=0.0,
         time_limit_s=0.0,
@@ -75,7 +71,7 @@ def estimate(
         if not closure.is_met(built.implementation.timing):
             raise closure.timing_error(built)
         settings = replace(settings, frequencies_hz=(asked_hz or built.top_hz,))
-        described = _described(built, found, options, progress)
+        described = with_host_tools(building.record(built, found, options, progress))
         results, reports = _simulate(programs, built, found, settings, progress)
         draft = Measurement(
             id=0,
@@ -88,7 +84,7 @@ def estimate(
             started_at=started_at,
             settings=settings,
             instrument=_instrument(reports[0]),
-            build=described,
+            build=replace(described, options=described.options | {"baud": str(target.baud)}),
             nets_matched=energy.nets_matched(*reports),
         )
         with store.recording(draft) as run:
@@ -177,23 +173,6 @@ def _mode(
         bits_per_op=core.bits_per_op(mode),
     )
     return replace(result, message_bytes=core.message_bytes(mode), ad_bytes=0), reports
-
-
-def _described(
-    built: building.Built, core: Core, options: BuildOptions, progress: Progress
-) -> Build:
-    board, fpga, implementation = built.design.board, built.design.fpga, built.implementation
-    host = {"rig": metadata.version("cipher-rig"), "python": platform.python_version()}
-    return Build(
-        id=implementation.id[:16],
-        device=board.part,
-        fmax_hz=implementation.timing.kernel_fmax_hz or built.top_hz,
-        area=building.kernel_area(board.flow, board.part, core, options, progress),
-        sources=file_hashes(fpga.sources | fpga.constraints),
-        tools=host | implementation.tools,
-        options={"board": board.name, "top_hz": f"{built.top_hz:.0f}", "baud": str(board.baud)}
-        | building.describe(options),
-    )
 
 
 def _instrument(report: PowerReport) -> Instrument:

@@ -13,7 +13,7 @@ from rig._base.errors import UsageError
 from rig._base.fpga import BuildOptions
 from rig._base.progress import Progress, silent
 from rig._base.records import Mode
-from rig._base.results import Measurement, Settings, SkippedFrequency
+from rig._base.results import Build, Measurement, Settings, SkippedFrequency
 from rig._base.units import Frequency, format_si, parse_frequencies, parse_modes, parse_precision
 from rig._benches.bench import Bench, Request, Session
 from rig._benches.registry import find_bench
@@ -85,7 +85,7 @@ def plan(
         frequencies_hz=(),
         modes=choose_modes(found, modes),
         precision=parse_precision(precision),
-        seed=secrets.randbelow(2**32) if seed is None else whole_number("seed", seed, 0, MOST_SEED),
+        seed=choose_seed(seed),
         copies=whole_number("number of copies", copies, 1, MOST_COPIES),
         window_s=DEFAULT_WINDOW_S,
         time_limit_s=_time_limit(time_limit_s),
@@ -105,7 +105,6 @@ def carry_out(job: Job, progress: Progress) -> Measurement:
         instrument = session.meter.instrument
         usable, skipped = choose_frequencies(session, job.request.frequencies)
         settings = replace(job.settings, frequencies_hz=usable)
-        host = {"rig": metadata.version("cipher-rig"), "python": platform.python_version()}
         draft = Measurement(
             id=0,
             core=found.name,
@@ -117,7 +116,7 @@ def carry_out(job: Job, progress: Progress) -> Measurement:
             started_at=datetime.now(UTC),
             settings=settings,
             instrument=instrument,
-            build=replace(session.build, tools=host | session.build.tools),
+            build=with_host_tools(session.build),
             prediction=session.prediction(settings.modes),
             skipped=skipped,
         )
@@ -125,6 +124,15 @@ def carry_out(job: Job, progress: Progress) -> Measurement:
             for mode in settings.modes:
                 _measure_mode(run, session, found, settings, mode, progress)
         return store.load(run.id)
+
+
+def with_host_tools(build: Build) -> Build:
+    host = {"rig": metadata.version("cipher-rig"), "python": platform.python_version()}
+    return replace(build, tools=host | build.tools)
+
+
+def choose_seed(seed: int | None) -> int:
+    return secrets.randbelow(2**32) if seed is None else whole_number("seed", seed, 0, MOST_SEED)
 
 
 def choose_modes(core: Core, modes: str | Iterable[str] | None) -> tuple[Mode, ...]:

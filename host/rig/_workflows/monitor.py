@@ -9,7 +9,7 @@ import numpy as np
 from rig._base.errors import RigError, UsageError
 from rig._base.progress import Progress, silent
 from rig._base.recording import Recording
-from rig._base.records import KernelState
+from rig._base.records import KernelState, Samples
 from rig._base.units import parse_frequencies
 from rig._benches.bench import Request, Session
 from rig._benches.registry import find_bench
@@ -62,9 +62,10 @@ def monitor(
         try:
             with suppress(KeyboardInterrupt):
                 recorder.record("idle", _IDLE_PART * seconds)
-                # Longer than the recording, so that no sample sees the run's end.
-                workload.start(seconds + 2 * _CHUNK_S)
-                recorder.record("active", seconds)
+                run_s = seconds + 2 * _CHUNK_S
+                stops_s = session.timer.now() + run_s
+                workload.start(run_s)
+                recorder.record("active", seconds, stops_s)
                 if workload.finish().mismatches:
                     raise RigError("the kernel gave wrong results; try a slower clock.")
                 recorder.record("idle", _IDLE_PART * seconds)
@@ -84,7 +85,8 @@ class _Recorder:
         self._progress = progress
         self._origin_s = session.timer.now()
 
-    def record(self, state: KernelState, seconds: float) -> None:
+    def record(self, state: KernelState, seconds: float, stops_s: float = math.inf) -> None:
+        """A slow meter may still be reading at `stops_s`, when the state ends by itself."""
         timer, meter = self._session.timer, self._session.meter
         instrument = meter.instrument
         end_s = timer.now() + seconds
@@ -92,7 +94,9 @@ class _Recorder:
         while True:
             chunk_s = min(end_s - timer.now(), _CHUNK_S)
             samples = meter.sample(max(round(chunk_s / instrument.sample_period_s), 1))
-            self._recording.add(state, samples, self._origin_s, self._session.die_temperature_c())
+            held = samples.times_s <= stops_s
+            kept = Samples(samples.times_s[held], samples.volts[held], samples.amps[held])
+            self._recording.add(state, kept, self._origin_s, self._session.die_temperature_c())
             elapsed = min(int(timer.now() - self._origin_s), self._seconds)
             self._progress("seconds recorded", elapsed, self._seconds)
             if timer.now() >= end_s:

@@ -18,9 +18,9 @@ def new_bench(name: str, *, board: str, meter: str | None) -> Path:
     found = find_board(board)
     known = sorted(drivers())
     remedy = f"Give --meter one of {', '.join(known)}."
-    if meter is None and not found.meter:
+    if meter is None and not found.meter_model:
         raise UsageError(f"{found.name} has no meter of its own. {remedy}")
-    model = (meter or str((found.meter or {})["model"])).strip().lower()
+    model = (meter or found.meter_model).strip().lower()
     if model not in known:
         raise unknown_name("meter", model, known, remedy)
     built_in = board in (each.name for each in boards())

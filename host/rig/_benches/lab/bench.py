@@ -37,7 +37,7 @@ class LabSession:
         """Opened on first use: known answers need none."""
         opening = equipment.open_meter(self._file, self.timer, self.harness.link)
         self._open_meter = self._opened.enter_context(opening)
-        return CheckedMeter(self._open_meter, self._file.rail)
+        return CheckedMeter(self._open_meter, self._file.rail, self._file.conditions)
 
     @property
     def provenance(self) -> Provenance:

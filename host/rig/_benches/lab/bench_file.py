@@ -17,6 +17,9 @@ from rig._programmers.registry import programmers
 
 EMULATED_BOARD = "virtual"
 _EMULATED_RAIL = (1.2, (1.14, 1.26))
+_NEED_NO_SHUNT = ("adept", "xadc")
+_METER_NAMES = ("resource", "usb_serial", "device")
+_NO_BEARING = {*_METER_NAMES, "visa_library", "library_folder", "timeout_s", "expect_termination"}
 
 
 class _Table(BaseModel):
@@ -78,10 +81,15 @@ class BenchFile:
         names = [f"board {self.link.usb_serial or port}"]
         fields = self.meter.model_dump()
         return names + [
-            f"meter {str(fields[key]).upper()}"
-            for key in ("resource", "usb_serial", "device")
-            if fields.get(key)
+            f"meter {str(fields[key]).upper()}" for key in _METER_NAMES if fields.get(key)
         ]
+
+    @property
+    def conditions(self) -> str:
+        """The settings that bear on a reading, since the file may change after a measurement."""
+        own = self.meter.model_dump(mode="json", exclude=_NO_BEARING, exclude_none=True)
+        settings = {"shunt_ohm": self.rail.shunt_ohm} | own
+        return ", ".join(f"{name}={value}" for name, value in settings.items())
 
 
 def read_bench_file(path: Path) -> BenchFile:
@@ -102,7 +110,7 @@ def read_bench_file(path: Path) -> BenchFile:
         board=board,
         link=file.link,
         programmer=_programmer(file.programmer, board, where),
-        rail=_rail(file.rail, board, where),
+        rail=_rail(file.rail, board, model, where),
         meter_model=model,
         meter=validated(drivers()[model].settings, settings, f"{where}, [meter]", "docs/meters.md"),
     )
@@ -117,13 +125,26 @@ def _programmer(given: ProgrammerSettings, board: Board | None, where: str) -> P
     return given.model_copy(update={"name": name, "options": offered.get(name, {}) | given.options})
 
 
-def _rail(given: RailSettings, board: Board | None, where: str) -> RailSetup:
+def own_shunt_ohm(board: Board, meter_model: str) -> float | None:
+    """Known only for the board's own meter: another may sit on any shunt."""
+    if board.meter_model != meter_model:
+        return None
+    return board.shunt_ohm or (0.0 if meter_model in _NEED_NO_SHUNT else None)
+
+
+def _rail(given: RailSettings, board: Board | None, meter_model: str, where: str) -> RailSetup:
     rails = {"core": _EMULATED_RAIL}
     shunt_ohm = given.shunt_ohm
     if board:
         rails = {name: (rail.nominal_v, rail.limits_v) for name, rail in board.rails.items()}
-        if shunt_ohm is None and given.name == "core":
-            shunt_ohm = board.shunt_ohm
+        own_ohm = own_shunt_ohm(board, meter_model) if given.name == "core" else None
+        if shunt_ohm is None:
+            shunt_ohm = own_ohm
+        if own_ohm and shunt_ohm != own_ohm and drivers()[meter_model].on_chip:
+            raise UsageError(
+                f"{where}: `shunt_ohm` does not scale the {meter_model}'s readings; leave it out, "
+                "and set `volts_per_amp` under [meter]."
+            )
     if given.name not in rails:
         raise UsageError(
             f"{where}: the board has no rail {given.name!r}; it has {', '.join(rails)}."

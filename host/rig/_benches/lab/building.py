@@ -4,8 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from hashlib import sha256
 
+from rig._base.cache import file_hashes
+from rig._base.errors import RigError
 from rig._base.fpga import BuildOptions, FlowName, FpgaDesign, Implementation, TimedClock
 from rig._base.progress import Progress
+from rig._base.results import Build
 from rig._base.units import format_si
 from rig._boards.board import Board
 from rig._boards.design import BoardDesign, board_design
@@ -100,6 +103,28 @@ def kernel_area(
     alone = replace(options, extra_constraints={}, placement=0)
     built = build_kernel(flow, part, core, top_hz=KERNEL_AREA_HZ, options=alone, progress=progress)
     return built.implementation.area
+
+
+def record(built: Built, core: Core, options: BuildOptions, progress: Progress) -> Build:
+    """The build as it is stored with a result."""
+    board, fpga, implementation = built.design.board, built.design.fpga, built.implementation
+    bitstream = implementation.bitstream
+    made = {"bitstream": bitstream.read_bytes()} if bitstream else {}
+    described = {"board": board.name, "top_hz": f"{built.top_hz:.0f}"} | describe(options)
+    try:
+        area = kernel_area(board.flow, board.part, core, options, progress)
+    except RigError as error:
+        # The energy does not depend on it.
+        area, described["no area"] = {}, str(error)
+    return Build(
+        id=implementation.id[:16],
+        device=board.part,
+        fmax_hz=implementation.timing.kernel_fmax_hz or built.top_hz,
+        area=area,
+        sources=file_hashes(fpga.sources | fpga.constraints | made),
+        tools=implementation.tools,
+        options=described,
+    )
 
 
 def describe(options: BuildOptions) -> dict[str, str]:

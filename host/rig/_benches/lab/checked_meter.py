@@ -15,16 +15,17 @@ _TOO_UNLIKELY = math.log(1e-9)
 
 
 class CheckedMeter:
-    def __init__(self, meter: OpenMeter, rail: RailSetup) -> None:
+    def __init__(self, meter: OpenMeter, rail: RailSetup, conditions: str = "") -> None:
         self._meter = meter
         self._rail = rail
+        self._note = f" ({conditions})" if conditions else ""
         self._last_a = math.nan
         self._repeats = 0  # of the last reading
         self._earlier = self._earlier_repeats = 0
 
     @property
     def instrument(self) -> Instrument:
-        return replace(self._meter.instrument, meter=self._meter.identity)
+        return replace(self._meter.instrument, meter=self._meter.identity + self._note)
 
     def sample(self, count: int) -> Samples:
         samples = self._meter.sample(count)

@@ -5,8 +5,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Protocol
 
-from rig._base.cache import file_hashes
-from rig._base.errors import RigError
 from rig._base.fpga import BuildOptions
 from rig._base.progress import Progress
 from rig._base.records import Mode
@@ -87,29 +85,11 @@ class _BoardTarget:
 
     def __init__(self, board: Board, core: Core, request: Request, progress: Progress) -> None:
         built = _timed_build(board, core, request, progress)
-        implementation = built.implementation
         self._design = built.design
         self.identity = built.design.identity
         self.top_hz = self.usual_hz = built.top_hz
-        self.bitstream = implementation.bitstream
-        fpga = built.design.fpga
-        made = {"bitstream": self.bitstream.read_bytes()} if self.bitstream else {}
-        options = {"board": board.name, "top_hz": f"{built.top_hz:.0f}"}
-        options |= building.describe(request.options)
-        try:
-            area = building.kernel_area(board.flow, board.part, core, request.options, progress)
-        except RigError as error:
-            # The energy does not depend on it.
-            area, options["no area"] = {}, str(error)
-        self.build = Build(
-            id=implementation.id[:16],
-            device=board.part,
-            fmax_hz=implementation.timing.kernel_fmax_hz or built.top_hz,
-            area=area,
-            sources=file_hashes(fpga.sources | fpga.constraints | made),
-            tools=implementation.tools,
-            options=options,
-        )
+        self.bitstream = built.implementation.bitstream
+        self.build = building.record(built, core, request.options, progress)
 
     def prediction(self, modes: Sequence[Mode]) -> None:
         """Nothing is predicted."""

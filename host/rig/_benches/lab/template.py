@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 
 from pydantic import BaseModel
 
-from rig._benches.lab.bench_file import RailSettings
+from rig._benches.lab.bench_file import RailSettings, own_shunt_ohm
 from rig._boards.board import Board
 from rig._links.settings import LinkSettings
 from rig._meters.registry import drivers
@@ -21,11 +21,10 @@ def toml_text(fields: Mapping[str, object], tables: Mapping[str, Mapping[str, ob
 
 def commented_bench(name: str, board: Board, board_as_given: str, meter_model: str) -> str:
     """What the user must fill in is left as a comment, so that nothing is guessed."""
-    own_meter = dict(board.meter or {})
-    preset = own_meter if own_meter.pop("model", None) == meter_model else {}
+    preset = (board.meter or {}) if board.meter_model == meter_model else {}
     rail: dict[str, object] = {"name": "core"}
-    if board.shunt_ohm is not None:
-        rail["shunt_ohm"] = board.shunt_ohm
+    if (shunt_ohm := own_shunt_ohm(board, meter_model)) is not None:
+        rail["shunt_ohm"] = shunt_ohm
     choices = [*board.programmers, "none"]
     lines = [
         f"# Fill in the lines marked FILL IN, then check it: rig doctor --bench {name}",
@@ -39,7 +38,7 @@ def commented_bench(name: str, board: Board, board_as_given: str, meter_model: s
         _assignment("name", choices[0]),
         "",
         "[rail]",
-        *_settings(RailSettings, rail, needed={"shunt_ohm": 0.1}),
+        *_settings(RailSettings, rail, needed={"shunt_ohm": board.shunt_ohm or 0.1}),
         "",
         "[meter]",
         _assignment("model", meter_model),
