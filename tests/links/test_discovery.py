@@ -89,3 +89,11 @@ def test_the_exar_chip_is_refused_under_cdc_acm(listed, tmp_path, monkeypatch, b
     driver.unlink()
     driver.symlink_to(Path("drivers/xr_serial"))
     assert find_port(settings, ATLYS) == device
+
+
+def test_every_way_to_name_a_board_gives_the_same_name_to_lock(listed, tmp_path):
+    device = tmp_path / "ttyUSB1"
+    (tmp_path / "by-id").symlink_to(device)
+    listed += [port(str(device), "A1", "1-2:1.1"), port("/dev/other", "B2", "1-3:1.0", (1, 2))]
+    for given in ({}, {"usb_serial": "A1"}, {"port": str(tmp_path / "by-id")}):
+        assert discovery.board_names(LinkSettings(**given), ARTY) & {"A1", "B2"} == {"A1"}

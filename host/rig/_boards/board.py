@@ -68,7 +68,6 @@ class Board(_Table):
     pins: Pins
     rails: dict[Literal["core", "board-input"], Rail] = Field(min_length=1)
     usb: Usb | None = None
-    port_shared: bool = False  # the serial port must be closed while programming
     programmers: dict[str, dict[str, _Word]] = {}  # the default first
     meter: dict[str, Any] | None = None
     shunt_ohm: float | None = Field(default=None, gt=0)

@@ -51,6 +51,18 @@ def find_port(settings: LinkSettings, usb: UsbId | None) -> str:
     return found[0].device
 
 
+def board_names(settings: LinkSettings, usb: UsbId | None) -> set[str]:
+    """Names for the board, of which any two ways to describe its link share at least one."""
+    if settings.usb_serial is not None:
+        return {settings.usb_serial}
+    if settings.port is not None:
+        path = Path(settings.port).resolve()
+        ports = [port for port in usb_ports() if Path(port.device) == path]
+        return {str(path)} | {port.serial_number for port in ports if port.serial_number}
+    ports = [port for port in usb_ports() if usb and (port.vid, port.pid) == (usb.vid, usb.pid)]
+    return {port.serial_number or port.device for port in ports}
+
+
 def usb_ports() -> list[ListPortInfo]:
     try:
         return sorted(port for port in list_ports.comports() if port.vid is not None)

@@ -73,6 +73,7 @@ class LabBench:
         target = build_target(file.board, core, request, progress)
         with holding(file.name, file.equipment, progress, wait=True), ExitStack() as opened:
             progress("loading the board", 0, None)
+            # The port is opened only afterwards: on some boards one chip does both jobs.
             equipment.program(file, target.bitstream)
             link = Link(opened.enter_context(equipment.open_link_port(file)))
             session = LabSession(file, target, link, opened)

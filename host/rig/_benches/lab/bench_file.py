@@ -10,6 +10,7 @@ from rig._base.errors import UsageError, unknown_name
 from rig._base.toml_files import read_toml, validated
 from rig._boards.board import Board
 from rig._boards.catalogue import find_board
+from rig._links.discovery import board_names
 from rig._links.settings import LinkSettings
 from rig._meters.driver import MeterDriver, RailSetup
 from rig._meters.registry import drivers
@@ -77,8 +78,8 @@ class BenchFile:
     @property
     def equipment(self) -> list[str]:
         """Names for the board and the meter that do not depend on this file."""
-        port = self.link.port and str(Path(self.link.port).resolve())
-        names = [f"board {self.link.usb_serial or port}"]
+        usb = self.board.usb if self.board else None
+        names = [f"board {name}" for name in board_names(self.link, usb)]
         fields = self.meter.model_dump()
         return names + [
             f"meter {str(fields[key]).upper()}" for key in _METER_NAMES if fields.get(key)

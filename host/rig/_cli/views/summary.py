@@ -85,7 +85,8 @@ def _rows(measurement: Measurement, result: ModeResult) -> list[list[str]]:
         frequency = result.total_energy_frequency_hz
         at = f" at {hertz(frequency)}" if frequency else ""
         total = format_si(energy.total, energy.unit, digits)
-        rows.append(["Total", f"{total}{at}, with static power too"])
+        offset = ", and any offset of the meter" if measurement.provenance == "measured" else ""
+        rows.append(["Total", f"{total}{at}, with static power too{offset}"])
     if result.harness_share is not None:
         rows.append(["Harness", f"{percent(result.harness_share)} of dynamic, not subtracted"])
     rows.append(["Run", _extent(measurement, result)])
