@@ -39,7 +39,7 @@ def test_a_folder_is_a_core_named_after_it(tmp_path, content):
         (MANIFEST.replace("aead", "block"), "does not fit"),
         (MANIFEST.replace("sources", "source"), "'source': there is no such setting"),
         (MANIFEST.replace('["mine.v"]', '["a/x.v", "b/x.v"]'), "same file name"),
-        (MANIFEST + "[parameters]\nN = 'two'", "parameters.N"),
+        (MANIFEST + "[parameters]\nN = 'a\"); b'", "parameters.N"),
         (MANIFEST + "top = mine\n", "not valid TOML.*line 5"),
         (MANIFEST.encode() + b"# \xe9", "not UTF-8"),
     ],

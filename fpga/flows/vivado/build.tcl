@@ -2,13 +2,13 @@
 # settings.txt holds one "key value" a line. It is read as data and never evaluated.
 
 proc read_settings {path} {
-  set settings [dict create source {} constraints {}]
+  set settings [dict create source {} define {} constraints {}]
   set file [open $path r]
   while {[gets $file line] >= 0} {
     if {![regexp {^(\S+) (.+)$} $line -> key value]} {
       error "$path has a line that is not a key and a value"
     }
-    if {$key in {source constraints}} {
+    if {$key in {source define constraints}} {
       dict lappend settings $key $value
     } else {
       dict set settings $key $value
@@ -26,13 +26,21 @@ proc write_lines {path lines} {
 
 proc synthesise {settings} {
   # These commands take a list, so a path goes in as a list of one.
-  foreach path [dict get $settings source] {
-    read_verilog [list $path]
+  foreach source [dict get $settings source] {
+    lassign [split $source] language path
+    switch -- $language {
+      vhdl { read_vhdl -vhdl2008 [list $path] }
+      systemverilog { read_verilog -sv [list $path] }
+      default { read_verilog [list $path] }
+    }
   }
   foreach path [dict get $settings constraints] {
     read_xdc [list $path]
   }
   set options [list -top [dict get $settings top] -part [dict get $settings part] -include_dirs src]
+  foreach macro [dict get $settings define] {
+    lappend options -verilog_define $macro
+  }
   if {[dict get $settings goal] eq "area"} {
     lappend options -directive AreaOptimized_high
   }

@@ -21,7 +21,7 @@ class FpgaDesign:
     flow: FlowName
     part: str  # as the flow spells it; for nextpnr `device-package`, as in `up5k-sg48`
     top: str
-    sources: dict[str, bytes]  # Verilog by file name; a `.vh` file is only included
+    sources: dict[str, bytes]  # by file name, which tells the language; see hdl.py
     constraints: dict[str, bytes]  # the suffix tells the kind: xdc, ucf, sdc, qsf, pcf, lpf
     clocks: tuple[TimedClock, ...]
     kernel_only: bool = False  # `rig_kernel` alone, for its area and speed: no pins or bitstream

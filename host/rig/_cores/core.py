@@ -1,10 +1,10 @@
 """A core, and reading one from its manifest (docs/cores.md)."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, StrictInt
+from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictInt
 
 from rig._base.errors import UsageError, unknown_name
 from rig._base.files import read_limited
@@ -15,6 +15,7 @@ from rig._ciphers.registry import algorithms
 
 MANIFEST_NAME = "core.toml"
 MOST_SOURCE_BYTES = 4 * 1024 * 1024
+MOST_SOURCES = 500
 
 Interface = Literal["block", "pipelined", "aead", "stream"]
 _KINDS: dict[Interface, type] = {
@@ -25,6 +26,8 @@ _KINDS: dict[Interface, type] = {
 }
 # These reach Verilog and Yosys scripts as they are.
 _Identifier = Annotated[str, Field(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]
+_Text = Annotated[str, Field(pattern=r"^[A-Za-z0-9_][A-Za-z0-9_ .+-]*$")]
+_Word = Annotated[str, Field(pattern=r"^[A-Za-z0-9_]+$")]
 
 
 class _Manifest(BaseModel):
@@ -34,8 +37,9 @@ class _Manifest(BaseModel):
     algorithm: str
     interface: Interface
     top: _Identifier
-    sources: list[str] = Field(min_length=1)
-    parameters: dict[_Identifier, StrictInt] = {}
+    sources: list[str] = Field(min_length=1, max_length=MOST_SOURCES)
+    parameters: dict[_Identifier, StrictInt | StrictBool | _Text] = {}
+    defines: dict[_Identifier, StrictInt | StrictBool | _Word] = {}
     modes: list[Mode] | None = Field(None, min_length=1)
 
 
@@ -47,9 +51,10 @@ class Core:
     interface: Interface
     top: str
     sources: tuple[Path, ...]
-    parameters: dict[str, int]
+    parameters: dict[str, int | bool | str]
     modes: tuple[Mode, ...]
     manifest: str | None = None  # its absolute path, if the core was not found by name
+    defines: dict[str, str] = field(default_factory=dict)
 
     def bits_per_op(self, mode: Mode) -> int | None:
         return None if mode == "empty" else 8 * self.algorithm.block_bytes
@@ -89,6 +94,8 @@ def read_core(path: Path) -> Core:
     sources = tuple(path.parent / source for source in manifest.sources)
     if len({source.name for source in sources}) < len(sources):
         raise UsageError(f"{where}: two sources have the same file name; rename or drop one.")
+    if taken := [source.name for source in sources if source.name.lower().startswith("rig_")]:
+        raise UsageError(f"{where}: names that start with rig_ are rig's own; rename {taken[0]!r}.")
     return Core(
         name=path.parent.resolve().name if path.name == MANIFEST_NAME else path.stem,
         description=manifest.description,
@@ -97,5 +104,11 @@ def read_core(path: Path) -> Core:
         top=manifest.top,
         sources=sources,
         parameters=manifest.parameters,
+        # `ifdef` would take a macro that is 0 for true, so false leaves it undefined.
+        defines={
+            name: "1" if value is True else str(value)
+            for name, value in manifest.defines.items()
+            if value is not False
+        },
         modes=tuple(m for m in algorithm.modes if m in (manifest.modes or algorithm.modes)),
     )

@@ -19,10 +19,12 @@ from rig._base.paths import data_root, home
 from rig._base.progress import Progress
 from rig._flows.flow import Flow
 from rig._flows.inputs import lay_out, tamed
+from rig._netlist.yosys_reading import reader_versions
 
 _MANIFEST = "manifest.json"
 _ID_DIGITS = 20  # Windows limits the length of a path
 _FAILURES_KEPT = 3
+_THROUGH_YOSYS = ("ice40", "ecp5")
 
 
 def flow_for(name: str) -> Flow:
@@ -38,6 +40,8 @@ def implement(design: FpgaDesign, options: BuildOptions, progress: Progress) -> 
     flow = flow_for(design.flow)
     design, options = tamed(design, options)
     tools = flow.tools()
+    if design.flow in _THROUGH_YOSYS:
+        tools |= reader_versions(design.sources)
     key = _key(design, options, tools)
     folder = home("cache", "builds") / key
     with _alone(folder, progress):
@@ -64,7 +68,9 @@ def _key(design: FpgaDesign, options: BuildOptions, tools: dict[str, str]) -> st
         repr(design),
         options_digest(options),
         repr(sorted(tools.items())),
-        code_digest("_flows/*.py"),
+        code_digest(
+            "_flows/*.py", "_base/hdl.py", "_netlist/*hdl*.py", "_netlist/yosys_reading.py"
+        ),
         *(path.read_bytes() for path in scripts),
     )[:_ID_DIGITS]
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path, PurePath
 
+from rig._base import hdl
 from rig._base.errors import UsageError
 from rig._base.fpga import BuildOptions, FlowName, FpgaDesign
 
@@ -33,11 +34,12 @@ def tamed(design: FpgaDesign, options: BuildOptions) -> tuple[FpgaDesign, BuildO
                 f"give a {' or '.join(suffixes)} file."
             )
     # `include` finds a header by its own name, and no tool is told that name.
-    headers = {n: text for n, text in design.sources.items() if n.endswith(".vh")}
+    flat = {name: hdl.with_flat_includes(text) for name, text in design.sources.items()}
+    headers = {name: flat[name] for name in sorted(hdl.headers(flat))}
     for name in headers:
         if PurePath(name).name != name:
             raise UsageError(f"header {name!r} has a folder in its name: give the file alone.")
-    modules = {n: text for n, text in design.sources.items() if n not in headers}
+    modules = {n: text for n, text in flat.items() if n not in headers}
     sources = _renamed(modules, headers) | headers
     constraints = _renamed(design.constraints, ())
     return (
@@ -55,7 +57,7 @@ def lay_out(design: FpgaDesign, options: BuildOptions, folder: Path) -> None:
 
 
 def source_paths(design: FpgaDesign) -> list[str]:
-    return [f"src/{name}" for name in design.sources if not name.endswith(".vh")]
+    return [f"src/{name}" for name in hdl.reading_order(design.sources)]
 
 
 def constraint_paths(design: FpgaDesign, options: BuildOptions, suffix: str) -> list[str]:

@@ -5,7 +5,8 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-from rig._base.errors import RigError
+from rig._base import hdl
+from rig._base.errors import RigError, UsageError
 from rig._base.fpga import BuildOptions, FpgaDesign, TimedClock, Timing
 from rig._base.progress import Progress
 from rig._flows import vendor
@@ -75,7 +76,9 @@ def _project(design: FpgaDesign, options: BuildOptions) -> dict[str, list[str]]:
     ]
     if not options.block_ram:
         script += ["-ram_style Distributed", "-rom_style Distributed"]
-    files = {"top.prj": [f'verilog work "{p}"' for p in source_paths(design)], "top.xst": script}
+    if macros := hdl.defines(design.sources):
+        script.append(f"-define {{ {' '.join(macros)} }}")
+    files = {"top.prj": [_listed(path) for path in source_paths(design)], "top.xst": script}
     if design.kernel_only:
         # Without I/O buffers, XST gives the clock no global buffer unless it is told to.
         script += ["-iobuf NO", "-uc top.xcf"]
@@ -86,6 +89,15 @@ def _project(design: FpgaDesign, options: BuildOptions) -> dict[str, list[str]]:
             f'TIMESPEC "{_KERNEL_TIMESPEC}" = PERIOD "clk_i" {period} ns HIGH 50%;',
         ]
     return files
+
+
+def _listed(path: str) -> str:
+    if hdl.language(path) == "systemverilog":
+        raise UsageError(
+            f"ISE cannot read SystemVerilog ({Path(path).name}): convert the core to Verilog, "
+            "or choose a board of another flow."
+        )
+    return f'{hdl.language(path)} work "{path}"'
 
 
 def _steps(design: FpgaDesign, options: BuildOptions) -> Iterator[vendor.Step]:

@@ -12,11 +12,11 @@ from rig._base.fpga import BuildOptions, FpgaDesign
 from rig._base.progress import Progress
 from rig._flows import open_netlist
 from rig._flows.flow import Outputs
-from rig._flows.inputs import source_paths
 from rig._flows.open_family import Family
 from rig._flows.open_timing import timing
 from rig._flows.process import run_tool
 from rig._netlist.yosys import Module, yosys_command, yosys_package
+from rig._netlist.yosys_reading import reading
 
 _TIME_LIMIT_S = 2 * 3600
 _SYNTHESISED, _TO_PLACE = "synthesised.json", "to-place.json"
@@ -110,8 +110,11 @@ class OpenFlow:
     def _synthesise(
         self, design: FpgaDesign, options: BuildOptions, device: str, folder: Path
     ) -> Module:
+        files, commands = reading(design.sources)
+        for path, content in files.items():
+            (folder / path).write_bytes(content)
         script = [
-            f"read_verilog -defer {' '.join(source_paths(design))}",
+            *commands,
             *([_AREA_GOAL] if options.goal == "area" else []),
             f"{self._family.synthesis(device, options)} -top {design.top}",
             # Kernels are mapped apart from the harness, and only then joined to it.

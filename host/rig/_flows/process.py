@@ -16,8 +16,11 @@ from rig._base.errors import RigError
 _TIME_LIMIT_S = 4 * 3600.0
 _GRACE_S = 3.0
 _LONGEST_QUOTE = 300
-# `ERROR: [Synth 8-439]`, `ERROR:Xst:899`, `Error (12006):`, and Yosys's `a.v:3: ERROR:`.
-_ERROR = re.compile(r"^\s*(?:\S+:\d+: )?(?:FATAL_|INTERNAL_)?(?:ERROR|Error)(?: \(\d+\))?:")
+# `ERROR: [Synth 8-439]`, `ERROR:Xst:899`, `Error (12006):`, Yosys's `a.v:3: ERROR:`,
+# and slang's `a.sv:3:7: error:`.
+_ERROR = re.compile(
+    r"^\s*(?:\S+:\d+: )?(?:FATAL_|INTERNAL_)?(?:ERROR|Error)(?: \(\d+\))?:|^\S+:\d+:\d+: error:"
+)
 
 
 def find_tool(name: str, remedy: str) -> str:

@@ -4,6 +4,7 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
+from rig._base import hdl
 from rig._base.errors import RigError, UsageError
 from rig._base.fpga import BuildOptions, FpgaDesign
 from rig._base.progress import Progress
@@ -103,10 +104,13 @@ def _assignments(design: FpgaDesign, options: BuildOptions) -> Iterator[str]:
         f"SEED {options.placement + 1}",
         f"OPTIMIZATION_TECHNIQUE {options.goal.upper()}",
         f"CYCLONEII_OPTIMIZATION_TECHNIQUE {options.goal.upper()}",  # Cyclone IV reads this one
-        *(f"VERILOG_FILE {path}" for path in source_paths(design)),
+        *(f"{hdl.language(path).upper()}_FILE {path}" for path in source_paths(design)),
+        *(f'VERILOG_MACRO "{macro}"' for macro in hdl.defines(design.sources)),
         *([f"SDC_FILE {_CLOCK_FILE}"] if design.kernel_only else []),
         *(f"SDC_FILE {path}" for path in constraint_paths(design, options, ".sdc")),
     ]
+    if "vhdl" in map(hdl.language, design.sources):
+        settings.append("VHDL_INPUT_VERSION VHDL_2008")
     if not options.block_ram:
         settings += [f"AUTO_{kind}_RECOGNITION OFF" for kind in ("RAM", "ROM", "SHIFT_REGISTER")]
     yield from (f"set_global_assignment -name {setting}" for setting in settings)

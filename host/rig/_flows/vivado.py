@@ -5,6 +5,7 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
+from rig._base import hdl
 from rig._base.errors import RigError
 from rig._base.fpga import BuildOptions, FpgaDesign
 from rig._base.paths import data_root
@@ -92,7 +93,8 @@ def _settings(design: FpgaDesign, options: BuildOptions) -> Iterator[tuple[str, 
     yield "block_ram", str(int(options.block_ram))
     yield "kernel_only", str(int(design.kernel_only))
     yield "place_directive", PLACE_DIRECTIVES[options.placement]
-    yield from (("source", path) for path in source_paths(design))
+    yield from (("source", f"{hdl.language(path)} {path}") for path in source_paths(design))
+    yield from (("define", macro) for macro in hdl.defines(design.sources))
     if design.kernel_only:
         yield "constraints", _CLOCK_FILE
     yield from (("constraints", path) for path in constraint_paths(design, options, ".xdc"))

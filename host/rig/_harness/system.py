@@ -12,6 +12,7 @@ from string import Template
 
 from rig._base.cache import digest
 from rig._base.errors import UsageError
+from rig._base.hdl import DEFINES_FILE, defines_file
 from rig._base.paths import data_root
 from rig._cores.core import Core
 from rig._harness.adapters import adapter_for
@@ -79,8 +80,13 @@ def generate_system(
 
 
 def kernel_files(core: Core) -> dict[str, bytes]:
-    """The core's sources, and `rig_kernel`, which sets its parameters."""
-    return {**core.read_sources(), "rig_kernel.v": _kernel(core, adapter_for(core).wiring)}
+    """The core's sources, its macros, and `rig_kernel`, which sets its parameters."""
+    macros = {DEFINES_FILE: defines_file(core.defines)} if core.defines else {}
+    return {
+        **core.read_sources(),
+        **macros,
+        "rig_kernel.v": _kernel(core, adapter_for(core).wiring),
+    }
 
 
 def _fill(template: str, **values: object) -> bytes:
@@ -88,8 +94,14 @@ def _fill(template: str, **values: object) -> bytes:
     return Template(text).substitute(values).encode()
 
 
-def _parameters(values: Mapping[str, int]) -> str:
-    listed = ", ".join(f".{name}({value})" for name, value in values.items())
+def _literal(value: int | bool | str) -> str:
+    if isinstance(value, bool):
+        return f"1'b{value:d}"
+    return f'"{value}"' if isinstance(value, str) else str(value)
+
+
+def _parameters(values: Mapping[str, int | bool | str]) -> str:
+    listed = ", ".join(f".{name}({_literal(value)})" for name, value in values.items())
     return f" #({listed})" if values else ""
 
 

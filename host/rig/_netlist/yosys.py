@@ -1,4 +1,4 @@
-"""Mapping Verilog with Yosys, cached by content."""
+"""Mapping HDL with Yosys, cached by content."""
 
 import json
 import re
@@ -14,6 +14,8 @@ from rig._base.cache import cached, code_digest, digest
 from rig._base.errors import RigError
 from rig._base.paths import data_root
 from rig._netlist.origins import note_origins
+from rig._netlist.size import check_size
+from rig._netlist.yosys_reading import reading
 
 Module = dict[str, Any]  # one module of Yosys's JSON
 _TIME_LIMIT_S = 1800
@@ -42,23 +44,26 @@ def flow_files() -> dict[str, bytes]:
 
 def map_module(top: str, sources: Mapping[str, bytes], black_boxes: bytes = b"") -> Module:
     """Flatten and map `top`, leaving instances of the modules in `black_boxes` as they are."""
-    # Names go into a script, so only their harmless characters do.
-    files = {"src/" + re.sub(r"[^\w.-]", "_", n, flags=re.A): s for n, s in sources.items()}
-    if len(files) < len(sources):
-        raise RigError("two source files have nearly the same name; rename one.")
-    script = [
-        "read_verilog -lib cells.v black_boxes.v",
-        f"read_verilog -defer {' '.join(n for n in files if not n.endswith('.vh'))}",
-        f"hierarchy -check -top {top}",
-        "script map.ys",
-    ]
-    files |= flow_files() | {"black_boxes.v": black_boxes, "run.ys": "\n".join(script).encode()}
+    files, commands = reading(sources)
+    read = ["read_verilog -lib cells.v black_boxes.v", *commands, f"hierarchy -check -top {top}"]
+    script = "\n".join([*read, "script map.ys"])
+    files |= flow_files() | {"black_boxes.v": black_boxes, "run.ys": script.encode()}
     key = digest(*yosys_package(), code_digest("_netlist/origins.py"), *files, *files.values())
-    module: Module = json.loads(cached("netlists", key, lambda: _run(top, files)))
+    module: Module = json.loads(cached("netlists", key, lambda: _map(top, files, read)))
     return module
 
 
-def _run(top: str, files: Mapping[str, bytes]) -> bytes:
+def _map(top: str, files: Mapping[str, bytes], read: list[str]) -> bytes:
+    # In a run of its own, since any further command changes how Yosys maps.
+    sizing = "\n".join([*read, "proc -noopt", "write_json read.json"]).encode()
+    check_size(_run({**files, "run.ys": sizing}, "read")[0], top)
+    gates, mapped = (modules[top] for modules in _run(files, "gates", "mapped"))
+    note_origins(gates, mapped)
+    return json.dumps(mapped).encode()
+
+
+def _run(files: Mapping[str, bytes], *stages: str) -> list[dict[str, Module]]:
+    """The modules in each of the JSON files that `run.ys` writes."""
     with tempfile.TemporaryDirectory(prefix="rig-yosys-") as name:
         folder = Path(name)
         (folder / "src").mkdir()
@@ -76,14 +81,11 @@ def _run(top: str, files: Mapping[str, bytes]) -> bytes:
             raise RigError(
                 f"Yosys had not finished after {_TIME_LIMIT_S // 60} minutes; try a smaller design."
             ) from None
-        if done.returncode == 0 and (folder / "mapped.json").exists():
-            gates, mapped = (
-                json.loads((folder / f"{stage}.json").read_bytes())["modules"][top]
-                for stage in ("gates", "mapped")
-            )
-            note_origins(gates, mapped)
-            return json.dumps(mapped).encode()
+        written = [folder / f"{stage}.json" for stage in stages]
+        if done.returncode == 0 and written[-1].exists():
+            return [json.loads(path.read_text("utf-8", "replace"))["modules"] for path in written]
     lines = (done.stdout + done.stderr).decode(errors="replace").splitlines()
-    errors = [line for line in lines if "ERROR" in line] or lines[-1:] or ["no message"]
+    errors = [line for line in lines if re.search(r"ERROR|:\d+: error: ", line)]
+    errors = errors or lines[-1:] or ["no message"]
     cause = errors[0].replace("src/", "").replace("ERROR: ", "").rstrip(".")
     raise RigError(f"Yosys could not map the design: {cause}. Correct the source or the manifest.")

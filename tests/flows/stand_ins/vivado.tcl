@@ -37,11 +37,18 @@ proc save {path text} {
   close $file
 }
 
-proc read_verilog {paths} { expect reading; lappend ::sources {*}[existing $paths] }
+proc read_source {flag arguments} {
+  expect reading
+  foreach given [lrange $arguments 0 end-1] { one_of $given [list $flag] }
+  lappend ::sources {*}[existing [lindex $arguments end]]
+  puts "read $arguments"
+}
+proc read_verilog {args} { read_source -sv $args }
+proc read_vhdl {args} { read_source -vhdl2008 $args }
 proc read_xdc {paths} { expect reading; lappend ::xdc {*}[existing $paths] }
 proc synth_design {args} {
   expect reading
-  set ::synthesis [options $args {-top -part -include_dirs -directive -max_bram -mode} {}]
+  set ::synthesis [options $args {-top -part -include_dirs -verilog_define -directive -max_bram -mode} {}]
   dict for {name value} $::synthesis {
     switch -- $name {
       -directive { one_of $value {Default AreaOptimized_high AreaOptimized_medium} }

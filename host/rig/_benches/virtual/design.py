@@ -16,6 +16,7 @@ from rig._harness.system import System, generate_system
 from rig._netlist.linker import constant_module, link
 from rig._netlist.netlist import Kind, Netlist
 from rig._netlist.yosys import flow_files, map_module, yosys_package
+from rig._netlist.yosys_reading import reader_versions
 from rig._sim.delays import DelayModel, Delays, critical_ticks, logic_depth, placed_delays
 from rig._sim.placement import Layout, place
 
@@ -99,6 +100,7 @@ def map_design(core: Core, copies: int = 1, placement: int = 0) -> Design:
     sources = file_hashes(system.files | board_files() | flow_files())
     yosys, version = yosys_package()
     tools = {yosys: version} | {name: metadata.version(name) for name in ("numba", "numpy")}
+    tools |= reader_versions(system.kernel)
     tools["simulator"] = code_digest(*(f"{package}/*.py" for package in _SIMULATOR))[:16]
     key = digest(*sources.values(), *tools.values(), str(placement))
     return Design(netlist, system.identity, key, sources, tools, placement)

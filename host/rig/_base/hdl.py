@@ -1,0 +1,91 @@
+"""What a set of HDL files holds: languages, headers, macros, and the order to read them in."""
+
+import re
+from collections.abc import Mapping
+from pathlib import PurePath
+from typing import Literal
+
+Language = Literal["verilog", "systemverilog", "vhdl"]
+DEFINES_FILE = "rig_defines.vh"  # a core's macros travel, and are hashed, with its sources
+
+_LANGUAGES: dict[str, Language] = {".sv": "systemverilog", ".vhd": "vhdl", ".vhdl": "vhdl"}
+_HEADER_SUFFIXES = (".vh", ".svh")
+_VERILOG_COMMENT = re.compile(r'("(?:\\.|[^"\\\n])*")|//[^\n]*|/\*.*?\*/', re.S)
+_VHDL_COMMENT = re.compile(r"""('.'|"[^"\n]*")|--[^\n]*|/\*.*?\*/""", re.S)
+_INCLUDE = re.compile(r'(`include\s*")(?:[^"\n]*[/\\])?([^"\n]+)"')
+
+
+def language(name: str) -> Language:
+    return _LANGUAGES.get(PurePath(name).suffix.lower(), "verilog")
+
+
+def code(name: str, content: bytes) -> str:
+    """The text with its comments blanked, so that every offset stays."""
+    comment = _VHDL_COMMENT if language(name) == "vhdl" else _VERILOG_COMMENT
+    return comment.sub(lambda m: m[1] or re.sub(r".", " ", m[0]), content.decode("latin-1"))
+
+
+def headers(sources: Mapping[str, bytes]) -> set[str]:
+    """The files that are only included."""
+    included = {
+        found[2].encode("latin-1").decode(errors="replace")
+        for name, content in sources.items()
+        if b"`include" in content
+        for found in _INCLUDE.finditer(code(name, content))
+    }
+    return {n for n in sources if n in included or n.lower().endswith(_HEADER_SUFFIXES)}
+
+
+def with_flat_includes(content: bytes) -> bytes:
+    """Tools get all files in one folder, so an `include` loses its own."""
+    return _INCLUDE.sub(r'\1\2"', content.decode("latin-1")).encode("latin-1")
+
+
+def defines_file(macros: Mapping[str, str]) -> bytes:
+    return "".join(f"`define {name} {value}\n" for name, value in macros.items()).encode()
+
+
+def defines(sources: Mapping[str, bytes]) -> list[str]:
+    """Each as `NAME=value`, of characters that no script reads as anything else."""
+    text = sources.get(DEFINES_FILE, b"").decode("latin-1")
+    return ["=".join(pair) for pair in re.findall(r"^`define (\w+) (-?\w+)$", text, re.M | re.A)]
+
+
+def reading_order(sources: Mapping[str, bytes]) -> list[str]:
+    """The files but headers, as given, except that each follows those that declare what it uses."""
+    only_included = headers(sources)
+    texts = {name: code(name, content) for name, content in sources.items()}
+    links = {name: _links(name, texts) for name in sources if name not in only_included}
+    order: dict[str, None] = {}
+    begun = set()
+
+    def visit(name: str) -> None:
+        if name not in begun:
+            begun.add(name)
+            declared, used = links[name]
+            for other, (offered, _) in links.items():
+                if offered & (used - declared):
+                    visit(other)
+            order[name] = None
+
+    for name in links:
+        visit(name)
+    return list(order)
+
+
+def _links(name: str, texts: Mapping[str, str]) -> tuple[set[str], set[str]]:
+    """What a file declares for others, and what it uses."""
+    if language(name) == "vhdl":
+        text = texts[name].lower()
+        used = re.findall(r"\bwork\s*\.\s*(\w+)", text)
+        used += re.findall(r"\b(?:package\s+body|architecture\s+\w+\s+of)\s+(\w+)", text)
+        return set(re.findall(r"\b(?:entity|package)\s+(\w+)\s+is\b", text)), set(used)
+    parts = [name]
+    for part in parts:
+        parts += {m[2] for m in _INCLUDE.finditer(texts[part]) if m[2] in texts} - set(parts)
+    text = "\n".join(texts[part] for part in parts)
+    declared = {f"`{macro}" for macro in re.findall(r"`define\s+(\w+)", text)}
+    declared |= {f"{p}::" for p in re.findall(r"\bpackage\s+(?:automatic\s+)?(\w+)\s*;", text)}
+    used = [f"`{macro}" for macro in re.findall(r"`(?:(?:ifn?def|elsif)\s+)?(\w+)", text)]
+    used += [f"{package}::" for package in re.findall(r"\b(\w+)\s*::", text)]
+    return declared, set(used)
