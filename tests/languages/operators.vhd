@@ -46,7 +46,7 @@ begin
   r(8) <= byte(rotate_right(unsigned(a), j));
   r(9) <= rising(j);
   r(10) <= falling(j);
-  r(11) <= a(i + 3 downto i) & iv(63 downto 60);
+  r(11) <= iv(8 * j + 7 downto 8 * j);
   r(12) <= ram(j mod 4);
   r(13) <= cells(k)(j mod 4);
   r(14) <= byte(count);

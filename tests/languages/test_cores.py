@@ -25,6 +25,24 @@ def test_a_core_gives_the_known_answers(tmp_path, name):
 
 
 @pytest.mark.slow
+def test_vhdl_93_may_use_later_keywords_and_the_names_of_ghdls_nets(tmp_path):
+    top, feedback = VHDL["My Top.VHD"], VHDL["feedback.vhdl"]
+    older = "input(127) xor input(125) xor input(100)"
+    files = VHDL | {
+        "My Top.VHD": top.replace("wire", "context").replace("output", "y"),
+        "feedback.vhdl": feedback.replace("(xor (input and MASK))", older).replace("output", "y"),
+    }
+    assert rig.verify(core_of(tmp_path, files)).passed
+
+
+@pytest.mark.slow
+def test_a_vhdl_core_has_the_area_of_the_same_circuit_in_verilog(tmp_path):
+    cores = core_of(tmp_path, VHDL), "null"
+    vhdl, verilog = (map_design(find_core(core)).area for core in cores)
+    assert vhdl == verilog
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("files", [SYSTEMVERILOG, VHDL])
 def test_another_parameter_gives_other_answers(tmp_path, files):
     assert not rig.verify(core_of(tmp_path, files, SETTINGS.replace("true", "false"))).passed

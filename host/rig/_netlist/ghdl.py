@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import tempfile
 from collections.abc import Mapping
+from itertools import pairwise
 from pathlib import Path
 
 from rig._base import hdl
@@ -92,7 +93,7 @@ def _declared_twice(modules: Mapping[str, str]) -> set[str]:
     twice = set()
     for module in modules.values():
         nets = sorted(net.lower() for net in _NET.findall(module))
-        twice |= {a for a, b in zip(nets, nets[1:], strict=False) if a == b}
+        twice |= {a for a, b in pairwise(nets) if a == b}
     return twice
 
 

@@ -1,7 +1,7 @@
 """Making the Verilog that GHDL writes mean what the VHDL did.
 
 GHDL 2.0 writes wide constants as text strings, drops `when others`, ignores signs, and leaves
-some operators in VHDL. Much of that is legal Verilog for another circuit.
+`abs` in VHDL. Much of that is legal Verilog for another circuit.
 """
 
 import re
@@ -23,19 +23,8 @@ _REPAIRS = [
             rf"^  (\w+) <= std_logic_vector\(abs {_SIGNED}\);",
             r"  assign \1 = $signed(\2) < 0 ? -\2 : \2;",
         ),
-        (r"^  (\w+) <= (\S+) when (\S+ [<>] \S+) else (\S+);", r"  assign \1 = \3 ? \2 : \4;"),
-        (
-            r"^  (\w+) <= std_logic_vector \((?:resize ?\()?([\w']+)(?:, \d+\))?"
-            r" \+ (?:resize ?\()?([\w']+)(?:, \d+\))?\);",
-            r"  assign \1 = \2 + \3;",
-        ),
-        (r" -: (\d+\]; //\(dyn_extract\))$", r" +: \1"),
-        (r"^(    \w+ \[\S+ \+ \d+) -: (\d+\] <= )", r"\1 +: \2"),
     )
 ]
-_ROTATE = re.compile(
-    r"^  (\w+) <= std_logic_vector \(rotate_left \((\S+), to_integer \((\S+)\)\)\);", re.M
-)
 _CHOICE = re.compile(r"(    case \((\S+)\)\n(?:      \S+: (\w+) <= \S+;\n)+)(    endcase)")
 _OTHERS = re.compile(r"with .+ select (\w+) <=\n(?:.+,\n)*\s*(.+) when others;")
 _INITIALISED = re.compile(
@@ -46,6 +35,10 @@ _INITIALISED = re.compile(
 def repaired(module: str, as_vhdl: str) -> str:
     """One module. `as_vhdl` is GHDL's VHDL for the same netlist, whose nets have the same names."""
     module = re.sub(r'"([01XZ]+)"', lambda m: f"{len(m[1])}'b{m[1]}", module)
+    if " -: " in module:  # its offset is that of the slice's low end, which would need `+:`
+        raise RigError(
+            "GHDL's translation of a variable slice cannot be trusted; write it with `case`."
+        )
     others = dict(_OTHERS.findall(as_vhdl))
 
     def width(net: str) -> int:
@@ -58,12 +51,7 @@ def repaired(module: str, as_vhdl: str) -> str:
             return choice[0]
         return f"{lines}      default: {net} <= {_value(others.get(net, ''), width(net))};\n{end}"
 
-    def rotated(found: re.Match[str]) -> str:
-        net, value, steps = found.groups()
-        bits = width(net)
-        return f"  assign {net} = {{2{{{value}}}}} >> ({bits} - {steps} % {bits});"
-
-    module = _ROTATE.sub(rotated, _CHOICE.sub(with_default, module))
+    module = _CHOICE.sub(with_default, module)
     for pattern, replacement in _REPAIRS:
         module = pattern.sub(replacement, module)
     # The register that drives such a signal has the initial value too.
