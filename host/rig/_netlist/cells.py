@@ -1,14 +1,12 @@
 """What each cell of a mapped module becomes in a netlist."""
 
-import re
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache
 
 from rig._netlist.draft import Draft, Driver, truth_table
+from rig._netlist.flip_flops import FlipFlop, flip_flop
 from rig._netlist.netlist import Kind
 
 Ports = Mapping[str, list[int]]
-_FLIP_FLOP = re.compile(r"\$_(DFF|DFFE|SDFF|SDFFE|SDFFCE)_P([NP01]*)_")
 
 
 def _mux2(low: int, high: int, select: int) -> int:
@@ -17,22 +15,6 @@ def _mux2(low: int, high: int, select: int) -> int:
 
 def _mux4(a: int, b: int, c: int, d: int, low: int, high: int) -> int:
     return (a, b, c, d)[low + 2 * high]
-
-
-@cache
-def _flip_flop(family: str, options: str) -> tuple[tuple[str, ...], int]:
-    """The ports, and the table of the next value over them. Names are as in Yosys's simcells.v."""
-    has_reset, has_enable = family.startswith("S"), family.endswith("E")
-    ports = ("D",) + ("R",) * has_reset + ("E", "Q") * has_enable
-
-    def next_value(*bits: int) -> int:
-        pin = dict(zip(ports, bits, strict=True))
-        enabled = not has_enable or pin["E"] == (options[-1] == "P")
-        if has_reset and pin["R"] == (options[0] == "P") and (enabled or family != "SDFFCE"):
-            return int(options[1])
-        return pin["D"] if enabled else pin["Q"]
-
-    return ports, truth_table(next_value, len(ports))
 
 
 class CellWriter:
@@ -50,12 +32,8 @@ class CellWriter:
         self._origin = origin
         if cell_type == "$lut":
             self._drive(ports["Y"][0], Kind.LUT, ports["A"], int(parameters["LUT"], 2))
-        elif match := _FLIP_FLOP.fullmatch(cell_type):
-            names, table = _flip_flop(*match.groups())
-            output = ports["Q"][0]
-            pins = [ports[name][0] for name in names]
-            initial = self._initial.get(output, 0)
-            self._drive(output, Kind.REGISTER, pins, table, ports["C"][0], initial)
+        elif model := flip_flop(cell_type):
+            self._flip_flop(model, ports)
         elif cell_type == "MUXCY":
             pins = ports["DI"] + ports["CI"] + ports["S"]
             self._drive(ports["O"][0], Kind.CARRY, pins, truth_table(_mux2, 3))
@@ -78,6 +56,15 @@ class CellWriter:
     ) -> int:
         driver = Driver(kind, tuple(pins), table, clock, initial, self._in_kernel, self._origin)
         return self._draft.drive(wire, driver)
+
+    def _flip_flop(self, model: FlipFlop, ports: Ports) -> None:
+        (output,) = ports["Q"]
+        state = output if model.output_table is None else self._draft.wire()
+        pins = [state if name == "Q" else ports[name][0] for name in model.ports]
+        initial = self._initial.get(output, 0)
+        self._drive(state, Kind.REGISTER, pins, model.table, ports["C"][0], initial)
+        if model.output_table is not None:
+            self._drive(output, Kind.RESET_OUTPUT, [state, *ports["R"]], model.output_table)
 
     def _ram_pins(self, wires: Sequence[int]) -> list[int]:
         return [self._drive(self._draft.wire(), Kind.RAM_PIN, [wire], 0b10) for wire in wires]

@@ -57,6 +57,14 @@ class Draft:
     def name(self, wire: int) -> str:
         return self.names.get(wire, "an unnamed wire")
 
+    def driver(self, wire: int) -> tuple[int, Driver]:
+        """The wire that this one follows, and what drives it."""
+        source = self._source(wire)
+        return source, self._drivers[source]
+
+    def driven_by(self, kind: Kind) -> list[int]:
+        return [wire for wire, driver in self._drivers.items() if driver.kind == kind]
+
     def _check_undriven(self, wire: int) -> None:
         if wire in self._drivers or wire in self._follows:
             raise RigError(f"{self.name(wire)} has more than one driver; give it one.")

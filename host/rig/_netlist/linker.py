@@ -9,6 +9,7 @@ from rig._netlist.cells import CellWriter
 from rig._netlist.draft import Draft, Driver
 from rig._netlist.netlist import Kind, Netlist
 from rig._netlist.origins import source_line
+from rig._netlist.resets import check_resets
 from rig._netlist.yosys import Module
 
 
@@ -28,7 +29,9 @@ def link(top: Module, kernels: Mapping[str, Module] | None = None) -> Netlist:
         if port["direction"] == "input":
             for wire in draft.ports[name]:
                 draft.drive(wire, Driver(Kind.INPUT))
-    return draft.finish()
+    netlist = draft.finish()
+    check_resets(draft)
+    return netlist
 
 
 def _instantiate(
@@ -89,9 +92,11 @@ def _unsupported(draft: Draft, cell: Mapping[str, Any], ports: dict[str, list[in
     kind = cell["type"]
     if "LATCH" in kind or kind.startswith("$_SR_"):
         what, remedy = "a latch", "assign the signal on every path, or clock it"
+    elif kind.startswith(("$_DFFSR", "$_ALDFF")):
+        what = "a flip-flop with an asynchronous load, or both set and reset"
+        remedy = "keep one asynchronous reset, to a constant"
     elif "DFF" in kind:
-        what = "a flip-flop with an asynchronous control or a falling-edge clock"
-        remedy = "use the rising edge and a synchronous reset"
+        what, remedy = "a flip-flop with a falling-edge clock", "use the rising edge"
     else:
         what, remedy = f"a cell of type {kind}", "describe it in plain Verilog"
     driven = f", driving {draft.name(ports['Q'][0])}" if "Q" in ports else ""

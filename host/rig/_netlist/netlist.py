@@ -22,6 +22,8 @@ class Kind(IntEnum):
     RAM_PIN = 5
     RAM_LOGIC = 6
     RAM_OUTPUT = 7
+    # A flip-flop's free output: its register (pin 0) or, during a reset (pin 1), a constant.
+    RESET_OUTPUT = 8
 
 
 @dataclass(frozen=True, eq=False)

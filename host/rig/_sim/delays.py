@@ -35,8 +35,11 @@ def _pin_ticks(netlist: Netlist, layout: Layout, ticks_per_site: float) -> Float
 
 def placed_delays(netlist: Netlist, layout: Layout, model: DelayModel) -> Delays:
     filtered = np.isin(netlist.kinds, (Kind.LUT, Kind.RAM_OUTPUT))
+    ticks = np.round(_pin_ticks(netlist, layout, model.ticks_per_site))
+    # Every cell takes a tick, which a flip-flop's output should not: its readers make up for it.
+    late = netlist.kinds[netlist.pins] == Kind.RESET_OUTPUT
     return Delays(
-        pins=np.round(_pin_ticks(netlist, layout, model.ticks_per_site)).astype(np.int32),
+        pins=np.maximum(ticks - late, 0).astype(np.int32),
         outputs=np.where(filtered, model.narrowest_pulse, 1).astype(np.int32),
     )
 
@@ -57,6 +60,9 @@ def logic_depth(netlist: Netlist, clock_port: str) -> Ticks:
 def _arrivals(netlist: Netlist, clock_port: str, ticks: Floats) -> Floats:
     """In the kernel, from its registers and from those of its inputs that move in a run."""
     arrival = np.where(netlist.clocked_by(clock_port), 0.0, -np.inf).tolist()
+    # As in vendors' timing analysis, no path leads through an asynchronous reset.
+    ticks = ticks.copy()
+    ticks[netlist.kinds == Kind.RESET_OUTPUT, 1] = -np.inf
     cells = zip(netlist.pins.tolist(), ticks.tolist(), netlist.in_kernel.tolist(), strict=True)
     for net, (pins, delays, in_kernel) in list(enumerate(cells))[netlist.sources :]:
         latest = max(arrival[pin] + delay for pin, delay in zip(pins, delays, strict=True))

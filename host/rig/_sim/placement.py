@@ -67,7 +67,8 @@ def _cached_anneal(blocks: int, ends: tuple[Nets, Nets], weights: Floats, seed: 
 
 def _beside_their_cell(netlist: Netlist) -> NDArray[np.bool_]:
     """The registers whose data comes straight from a cell."""
-    fed_by_cell = netlist.kinds[netlist.pins[:, 0]] > Kind.RAM_BIT
+    feeders = netlist.kinds[netlist.pins[:, 0]]
+    fed_by_cell = (feeders > Kind.RAM_BIT) & (feeders != Kind.RESET_OUTPUT)
     return np.asarray((netlist.kinds == Kind.REGISTER) & fed_by_cell)
 
 
@@ -98,6 +99,8 @@ def _hosts(netlist: Netlist) -> Nets:
             parts = parts[inside_ram[parts] & (hosts[parts] == parts)]
     beside = _beside_their_cell(netlist)
     hosts[beside] = hosts[netlist.pins[beside, 0]]
+    outputs = netlist.kinds == Kind.RESET_OUTPUT
+    hosts[outputs] = hosts[netlist.pins[outputs, 0]]
     return hosts
 
 

@@ -1,0 +1,37 @@
+"""The tables of Yosys's rising-edge flip-flops. Names are as in its simcells.v."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+
+from rig._netlist.draft import truth_table
+
+_NAME = re.compile(r"\$_(DFF|DFFE|SDFF|SDFFE|SDFFCE)_P([NP][01])?([NP])?_")
+
+
+@dataclass(frozen=True)
+class FlipFlop:
+    ports: tuple[str, ...]
+    table: int  # of the next value, over `ports`
+    output_table: int | None  # over the stored value and R, if R acts without the clock
+
+
+@cache
+def flip_flop(cell_type: str) -> FlipFlop | None:
+    match = _NAME.fullmatch(cell_type)
+    if not match:
+        return None
+    family, reset, enable = match.groups()
+    ports = ("D",) + ("R",) * bool(reset) + ("E", "Q") * bool(enable)
+
+    def after_reset(value: int, level: int) -> int:
+        return int(reset[1]) if level == (reset[0] == "P") else value
+
+    def next_value(*bits: int) -> int:
+        pin = dict(zip(ports, bits, strict=True))
+        enabled = not enable or pin["E"] == (enable == "P")
+        value = pin["D"] if enabled else pin["Q"]
+        return after_reset(value, pin["R"]) if reset and (enabled or family != "SDFFCE") else value
+
+    output_table = truth_table(after_reset, 2) if reset and family.startswith("D") else None
+    return FlipFlop(ports, truth_table(next_value, len(ports)), output_table)

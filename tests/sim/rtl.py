@@ -1,0 +1,62 @@
+"""A mapped netlist beside its own RTL under Icarus Verilog, cycle by cycle."""
+
+import subprocess
+
+import numpy as np
+
+from rig._netlist.linker import link
+from rig._netlist.yosys import map_module
+from rig._sim.zero_delay import ZeroDelayEngine
+from tests import needs
+
+_PORTS = "module top (input clk, input [31:0] a, output [63:0] y);\n"
+_CYCLES = 600
+# The inputs change just after a rising edge, as a register's outputs do. The clock's first
+# edge is a falling one.
+_BENCH = f"""
+module bench;
+  reg clk; reg [31:0] a = 0, inputs [0:{_CYCLES - 1}]; wire [63:0] y; integer i;
+  top dut (clk, a, y);
+  initial begin
+    $readmemh("inputs.hex", inputs);
+    for (i = 0; i < {_CYCLES}; i = i + 1) begin
+      #1 a = inputs[i]; #1 clk = 0; #1 $display("%b", y); clk = 1; #1 $display("%b", y);
+    end
+  end
+endmodule
+"""
+
+
+def source(body):
+    return f"{_PORTS}{body}\nendmodule\n"
+
+
+def netlist_of(body):
+    return link(map_module("top", {"top.v": source(body).encode()}))
+
+
+def assert_runs_as_its_rtl(body, folder, library=""):
+    """Compares `y` before and after each edge. Returns the netlist."""
+    needs.tool("iverilog", "iverilog")
+    inputs = np.random.default_rng(1).integers(0, 2**32, _CYCLES).tolist()
+    (folder / "inputs.hex").write_text("\n".join(f"{value:x}" for value in inputs))
+    (folder / "all.v").write_text(_BENCH + source(body) + library)
+    subprocess.run(["iverilog", "-s", "bench", "-o", "all.vvp", "all.v"], cwd=folder, check=True)
+    done = subprocess.run(["vvp", "all.vvp"], cwd=folder, check=True, capture_output=True)
+    expected = [int(line, 2) for line in done.stdout.split()]
+
+    netlist = netlist_of(body)
+    clock = netlist.port("clk")
+    stateful = netlist.clocks > 0
+    assert np.all(netlist.clocks[stateful] == clock)
+    assert clock not in netlist.pins
+    engine = ZeroDelayEngine(netlist, {clock: 1})
+    found = []
+    for value in inputs:
+        engine.load_number(netlist.ports["a"], value)
+        found.append(engine.number(netlist.ports["y"]))
+        engine.run(np.array([engine.edge(clock)], dtype=np.int32))
+        found.append(engine.number(netlist.ports["y"]))
+    assert found == expected
+    assert len(set(found)) > 8
+    return netlist
