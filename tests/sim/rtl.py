@@ -1,8 +1,10 @@
 """A mapped netlist beside its own RTL under Icarus Verilog, cycle by cycle."""
 
 import subprocess
+from pathlib import Path
 
 import numpy as np
+import pytest
 
 from rig._netlist.linker import link
 from rig._netlist.yosys import map_module
@@ -11,6 +13,7 @@ from tests import needs
 
 _PORTS = "module top (input clk, input [31:0] a, output [63:0] y);\n"
 _CYCLES = 600
+_INPUTS = np.random.default_rng(1).integers(0, 2**32, _CYCLES).tolist()
 # The inputs change just after a rising edge, as a register's outputs do. The clock's first
 # edge is a falling one.
 _BENCH = f"""
@@ -27,6 +30,12 @@ endmodule
 """
 
 
+def xilinx_models():
+    """Yosys's simulation models, which share nothing with the flow's primitives."""
+    share = Path(pytest.importorskip("pyosys").__file__).parent / "share"
+    return (share / "xilinx" / "cells_sim.v").read_text()
+
+
 def source(body):
     return f"{_PORTS}{body}\nendmodule\n"
 
@@ -35,11 +44,22 @@ def netlist_of(body):
     return link(map_module("top", {"top.v": source(body).encode()}))
 
 
+def outputs(netlist):
+    clock = netlist.port("clk")
+    engine = ZeroDelayEngine(netlist, {clock: 1})
+    found = []
+    for value in _INPUTS:
+        engine.load_number(netlist.ports["a"], value)
+        found.append(engine.number(netlist.ports["y"]))
+        engine.run(np.array([engine.edge(clock)], dtype=np.int32))
+        found.append(engine.number(netlist.ports["y"]))
+    return found
+
+
 def assert_runs_as_its_rtl(body, folder, library=""):
     """Compares `y` before and after each edge. Returns the netlist."""
     needs.tool("iverilog", "iverilog")
-    inputs = np.random.default_rng(1).integers(0, 2**32, _CYCLES).tolist()
-    (folder / "inputs.hex").write_text("\n".join(f"{value:x}" for value in inputs))
+    (folder / "inputs.hex").write_text("\n".join(f"{value:x}" for value in _INPUTS))
     (folder / "all.v").write_text(_BENCH + source(body) + library)
     subprocess.run(["iverilog", "-s", "bench", "-o", "all.vvp", "all.v"], cwd=folder, check=True)
     done = subprocess.run(["vvp", "all.vvp"], cwd=folder, check=True, capture_output=True)
@@ -50,13 +70,7 @@ def assert_runs_as_its_rtl(body, folder, library=""):
     stateful = netlist.clocks > 0
     assert np.all(netlist.clocks[stateful] == clock)
     assert clock not in netlist.pins
-    engine = ZeroDelayEngine(netlist, {clock: 1})
-    found = []
-    for value in inputs:
-        engine.load_number(netlist.ports["a"], value)
-        found.append(engine.number(netlist.ports["y"]))
-        engine.run(np.array([engine.edge(clock)], dtype=np.int32))
-        found.append(engine.number(netlist.ports["y"]))
+    found = outputs(netlist)
     assert found == expected
     assert len(set(found)) > 8
     return netlist

@@ -30,17 +30,19 @@ class CellWriter:
     def add(self, cell_type: str, parameters: Mapping[str, str], ports: Ports, origin: str) -> bool:
         """False if there is no model of the cell."""
         self._origin = origin
-        if cell_type == "$lut":
+        if cell_type in ("$lut", "RIG_LUT"):
             self._drive(ports["Y"][0], Kind.LUT, ports["A"], int(parameters["LUT"], 2))
         elif model := flip_flop(cell_type):
             self._flip_flop(model, ports)
-        elif cell_type == "MUXCY":
+        elif cell_type in ("MUXCY", "RIG_MUXCY"):
             pins = ports["DI"] + ports["CI"] + ports["S"]
             self._drive(ports["O"][0], Kind.CARRY, pins, truth_table(_mux2, 3))
-        elif cell_type == "XORCY":
+        elif cell_type in ("XORCY", "RIG_XORCY"):
             self._drive(ports["O"][0], Kind.CARRY, ports["LI"] + ports["CI"], 0b0110)
         elif cell_type == "$__RIG_LUTRAM_":
             self._ram(parameters["INIT"][::-1], ports)
+        elif cell_type == "RIG_SRL":
+            self._shift_register(int(parameters["INIT"], 2), int(parameters["TAP"], 2), ports)
         else:
             return False
         return True
@@ -91,9 +93,25 @@ class CellWriter:
             values.append(
                 self._drive(bit, Kind.RAM_BIT, [bit, data, select], table, clock, value == "1")
             )
-        address = self._ram_pins(ports["PORT_R_ADDR"])
+        self._read(values, ports["PORT_R_ADDR"], ports["PORT_R_RD_DATA"][0])
+
+    def _shift_register(self, initial: int, tap: int, ports: Ports) -> None:
+        """A LUT's 32 bits, like a distributed RAM's."""
+        previous, enable = self._ram_pins(ports["D"] + ports["E"])
+        bits = [self._draft.wire() for _ in range(32)]
+        for index, bit in enumerate(bits):
+            pins, value = [bit, previous, enable], initial >> index & 1
+            previous = self._drive(
+                bit, Kind.RAM_BIT, pins, truth_table(_mux2, 3), ports["C"][0], value
+            )
+        for wire in ports.get("LAST", []):
+            self._draft.connect(wire, bits[tap])
+        self._read(bits, ports["A"], ports["Y"][0])
+
+    def _read(self, values: list[int], address_wires: list[int], output: int) -> None:
+        address = self._ram_pins(address_wires)
         for selects in (address[0:2], address[2:4]):
             groups = (values[first : first + 4] for first in range(0, len(values), 4))
             values = [self._ram_logic(group + selects, _mux4) for group in groups]
         pins = [*values, address[4]]
-        self._drive(ports["PORT_R_RD_DATA"][0], Kind.RAM_OUTPUT, pins, truth_table(_mux2, 3))
+        self._drive(output, Kind.RAM_OUTPUT, pins, truth_table(_mux2, 3))

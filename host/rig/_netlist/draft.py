@@ -35,6 +35,7 @@ class Draft:
         self.ports: dict[str, list[int]] = {}
         self.marks: dict[str, list[list[int]]] = {}
         self.names: dict[int, str] = {}  # for messages
+        self.caveats: list[str] = []
         self._drivers = {0: Driver(Kind.INPUT), 1: Driver(Kind.INPUT, initial=1)}
         self._follows: dict[int, int] = {}
         self._wires = 2
@@ -106,6 +107,7 @@ class Draft:
             origins=tuple(driver.origin for driver in drivers),
             ports={name: nets(wires) for name, wires in self.ports.items()},
             marks={name: [nets(wires) for wires in found] for name, found in self.marks.items()},
+            caveats=tuple(dict.fromkeys(self.caveats)),
         )
 
     def _order(self, pins: dict[int, list[int]]) -> list[int]:

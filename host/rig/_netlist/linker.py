@@ -7,6 +7,7 @@ from typing import Any
 from rig._base.errors import RigError
 from rig._netlist.cells import CellWriter
 from rig._netlist.draft import Draft, Driver
+from rig._netlist.memories import block_ram_caveats
 from rig._netlist.netlist import Kind, Netlist
 from rig._netlist.origins import source_line
 from rig._netlist.resets import check_resets
@@ -49,6 +50,7 @@ def _instantiate(
         values = (value == "1" for value in reversed(net["attributes"].get("init", "")))
         initial |= {w: 1 for w, high in zip(wires(net["bits"]), values, strict=False) if high}
 
+    draft.caveats += block_ram_caveats(module.get("memories", ""))
     writer = CellWriter(draft, initial, in_kernel)
     for cell in module["cells"].values():
         ports = {port: wires(bits) for port, bits in cell["connections"].items()}

@@ -14,6 +14,7 @@ from rig._base.cache import cached, code_digest, digest
 from rig._base.errors import RigError
 from rig._base.paths import data_root
 from rig._netlist.origins import note_origins
+from rig._netlist.primitives import with_primitives
 from rig._netlist.size import check_size
 from rig._netlist.yosys_reading import reading
 
@@ -45,7 +46,7 @@ def flow_files() -> dict[str, bytes]:
 def map_module(top: str, sources: Mapping[str, bytes], black_boxes: bytes = b"") -> Module:
     """Flatten and map `top`, leaving instances of the modules in `black_boxes` as they are."""
     files, commands = reading(sources)
-    read = ["read_verilog -lib cells.v black_boxes.v", *commands, f"hierarchy -check -top {top}"]
+    read = with_primitives(top, files, commands, flow_files()["primitives.v"])
     script = "\n".join([*read, "script map.ys"])
     files |= flow_files() | {"black_boxes.v": black_boxes, "run.ys": script.encode()}
     key = digest(*yosys_package(), code_digest("_netlist/origins.py"), *files, *files.values())
@@ -56,14 +57,15 @@ def map_module(top: str, sources: Mapping[str, bytes], black_boxes: bytes = b"")
 def _map(top: str, files: Mapping[str, bytes], read: list[str]) -> bytes:
     # In a run of its own, since any further command changes how Yosys maps.
     sizing = "\n".join([*read, "proc -noopt", "write_json read.json"]).encode()
-    check_size(_run({**files, "run.ys": sizing}, "read")[0], top)
-    gates, mapped = (modules[top] for modules in _run(files, "gates", "mapped"))
+    check_size(json.loads(*_run({**files, "run.ys": sizing}, "read.json"))["modules"], top)
+    memories, *stages = _run(files, "memories.il", "gates.json", "mapped.json")
+    gates, mapped = (json.loads(stage)["modules"][top] for stage in stages)
     note_origins(gates, mapped)
-    return json.dumps(mapped).encode()
+    return json.dumps(mapped | {"memories": memories}).encode()
 
 
-def _run(files: Mapping[str, bytes], *stages: str) -> list[dict[str, Module]]:
-    """The modules in each of the JSON files that `run.ys` writes."""
+def _run(files: Mapping[str, bytes], *outputs: str) -> list[str]:
+    """The text of each of the files that `run.ys` writes, the last written last."""
     with tempfile.TemporaryDirectory(prefix="rig-yosys-") as name:
         folder = Path(name)
         (folder / "src").mkdir()
@@ -81,9 +83,9 @@ def _run(files: Mapping[str, bytes], *stages: str) -> list[dict[str, Module]]:
             raise RigError(
                 f"Yosys had not finished after {_TIME_LIMIT_S // 60} minutes; try a smaller design."
             ) from None
-        written = [folder / f"{stage}.json" for stage in stages]
+        written = [folder / output for output in outputs]
         if done.returncode == 0 and written[-1].exists():
-            return [json.loads(path.read_text("utf-8", "replace"))["modules"] for path in written]
+            return [path.read_text("utf-8", "replace") for path in written]
     lines = (done.stdout + done.stderr).decode(errors="replace").splitlines()
     errors = [line for line in lines if re.search(r"ERROR|:\d+: error: ", line)]
     errors = errors or lines[-1:] or ["no message"]

@@ -33,6 +33,7 @@ def _caveats(coverage: Coverage, design: Design, modes: Sequence[Mode]) -> Itera
     ):
         if not least / _SLACK <= value <= most * _SLACK:
             yield f"this core has {value} {what}; those tested had {least} to {most}"
+    yield from design.netlist.caveats
     for mode in modes:
         if mode not in coverage.modes:
             yield f"mode {mode} was not tested"

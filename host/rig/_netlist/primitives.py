@@ -1,0 +1,34 @@
+"""The Yosys commands that read a design, with the vendor primitives if it needs them.
+
+Any extra command can change how a design maps, so one that names no primitive gets none.
+"""
+
+import re
+from collections.abc import Mapping
+
+_COMMENT = re.compile(rb"//[^\n]*|/\*.*?\*/", re.DOTALL)
+
+
+def with_primitives(
+    top: str, sources: Mapping[str, bytes], read: list[str], library: bytes
+) -> list[str]:
+    """`read` reads the sources, and `library` is primitives.v.
+
+    A module of the design's own wins over one of the same name.
+    """
+    elaborate = f"hierarchy -check -top {top}"
+    words = {w for text in sources.values() for w in re.findall(rb"\w+", _COMMENT.sub(b" ", text))}
+    if words.isdisjoint(re.findall(rb"^module (\w+)", library, re.MULTILINE)):
+        return ["read_verilog -lib cells.v black_boxes.v", *read, elaborate]
+    return [
+        "read_verilog -lib primitive_cells.v black_boxes.v",
+        *read,
+        "read_verilog -defer -nooverwrite primitives.v",
+        elaborate,
+        "setattr -unset keep_hierarchy",
+        "setattr -mod -unset keep_hierarchy",
+        "proc",
+        "flatten",
+        # Only now are the names of the flow's own carry cells free.
+        "read_verilog -lib -overwrite cells.v",
+    ]
