@@ -20,10 +20,10 @@ def instances(*primitives):
             (name, int(bits or 1)) for name, _, bits in (w.partition(":") for w in text.split())
         ]
 
-    for index, (name, parameters, outputs, inputs) in enumerate(primitives):
+    for index, (name, parameters, results, inputs) in enumerate(primitives):
         values = [f".{p}({n}'d{rng.getrandbits(n) if n > 1 else 1})" for p, n in sized(parameters)]
         ports, free = [], rng.sample(range(32), 32)
-        for port, bits in sized(outputs):
+        for port, bits in sized(results):
             ports.append(f".{port}(y[{used} +: {bits}])")
             used += bits
         for port, bits in sized(inputs):

@@ -6,6 +6,11 @@ module GND (output G); assign G = 1'b0; endmodule
 module VCC (output P); assign P = 1'b1; endmodule
 module INV (output O, input I); assign O = !I; endmodule
 module BUFG (output O, input I); assign O = I; endmodule
+module BUFGCE (output O, input CE, I);
+  reg held;
+  always @* if (!I) held = CE;
+  assign O = I & held;
+endmodule
 
 module LUT1 #(parameter [1:0] INIT = 0) (output O, input I0);
   RIG_LUT #(.LUT(INIT)) lut (.A({5'b0, I0}), .Y(O));

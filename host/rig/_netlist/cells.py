@@ -32,7 +32,7 @@ class CellWriter:
         self._origin = origin
         if cell_type in ("$lut", "RIG_LUT"):
             self._drive(ports["Y"][0], Kind.LUT, ports["A"], int(parameters["LUT"], 2))
-        elif model := flip_flop(cell_type):
+        elif model := flip_flop(cell_type, gated="GATE" in ports):
             self._flip_flop(model, ports)
         elif cell_type in ("MUXCY", "RIG_MUXCY"):
             pins = ports["DI"] + ports["CI"] + ports["S"]

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from rig._base.errors import RigError
+from rig._netlist import clock_gates
 from rig._netlist.cells import CellWriter
 from rig._netlist.draft import Draft, Driver
 from rig._netlist.memories import block_ram_caveats
@@ -52,7 +53,12 @@ def _instantiate(
 
     draft.caveats += block_ram_caveats(module.get("memories", ""))
     writer = CellWriter(draft, initial, in_kernel)
-    for cell in module["cells"].values():
+    cells = list(module["cells"].values())
+    port_bits = [bit for port in module["ports"].values() for bit in port["bits"]]
+    if ungated := clock_gates.without_clock_gates(cells, port_bits):
+        cells = ungated
+        draft.caveats.append(clock_gates.CAVEAT)
+    for cell in cells:
         ports = {port: wires(bits) for port, bits in cell["connections"].items()}
         if cell["type"] in kernels:
             _add_kernel(draft, kernels[cell["type"]], ports)
