@@ -3,6 +3,7 @@ import random
 import numpy as np
 import pytest
 
+from rig._base.errors import RigError
 from rig._netlist.netlist import Kind
 from tests.sim.rtl import assert_runs_as_its_rtl, netlist_of, outputs, xilinx_models
 
@@ -95,6 +96,16 @@ def test_open_control_inputs_are_idle():
     tied = netlist_of(body.replace("IDLE", "1'b0").replace("ON", "1'b1"))
     left_open = netlist_of(body.replace("IDLE", "").replace("ON", ""))
     assert outputs(left_open) == outputs(tied)
+
+
+def test_undefined_bits_of_a_table_are_zero():
+    undefined, zero = (netlist_of(f"LUT2 #(4'b1{bit}00) u (y[0], a[0], a[1]);") for bit in "x0")
+    assert outputs(undefined) == outputs(zero)
+
+
+def test_a_primitive_on_the_falling_edge_is_refused_at_its_instance():
+    with pytest.raises(RigError, match=r"falling-edge clock \(top\.v:2\)"):
+        netlist_of("FDRE #(.IS_C_INVERTED(1)) u (.Q(y[0]), .C(clk), .CE(a[1]), .D(a[0]));")
 
 
 def test_a_design_keeps_its_own_module_of_a_primitives_name(tmp_path):

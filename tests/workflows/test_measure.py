@@ -138,8 +138,12 @@ def test_a_wrong_known_answer_fails_verification(tmp_path):
             "reg hold = 0; always @(posedge start_i) hold <= ~hold;",
             "a clock that it makes itself",
         ),
+        (
+            "wire gated = clk_i & start_i; reg hold = 0; always @(posedge gated) hold <= ~hold;",
+            r"a clock that it makes itself, 'gated' \(odd\.v:4\)",
+        ),
     ],
-    ids=["free-running counter", "home-made clock"],
+    ids=["free-running counter", "home-made clock", "gate that can glitch"],
 )
 def test_a_kernel_that_the_bench_cannot_run_is_refused(tmp_path, extra, message):
     (tmp_path / "core.toml").write_text(

@@ -9,6 +9,11 @@ from rig._netlist.netlist import Kind
 Ports = Mapping[str, list[int]]
 
 
+def _number(bits: str) -> int:
+    """Undefined bits are 0, as elsewhere in the flow."""
+    return int(bits.replace("x", "0").replace("z", "0"), 2)
+
+
 def _mux2(low: int, high: int, select: int) -> int:
     return high if select else low
 
@@ -31,7 +36,7 @@ class CellWriter:
         """False if there is no model of the cell."""
         self._origin = origin
         if cell_type in ("$lut", "RIG_LUT"):
-            self._drive(ports["Y"][0], Kind.LUT, ports["A"], int(parameters["LUT"], 2))
+            self._drive(ports["Y"][0], Kind.LUT, ports["A"], _number(parameters["LUT"]))
         elif model := flip_flop(cell_type, gated="GATE" in ports):
             self._flip_flop(model, ports)
         elif cell_type in ("MUXCY", "RIG_MUXCY"):
@@ -42,7 +47,7 @@ class CellWriter:
         elif cell_type == "$__RIG_LUTRAM_":
             self._ram(parameters["INIT"][::-1], ports)
         elif cell_type == "RIG_SRL":
-            self._shift_register(int(parameters["INIT"], 2), int(parameters["TAP"], 2), ports)
+            self._shift_register(_number(parameters["INIT"]), _number(parameters["TAP"]), ports)
         else:
             return False
         return True

@@ -107,6 +107,7 @@ class Draft:
             origins=tuple(driver.origin for driver in drivers),
             ports={name: nets(wires) for name, wires in self.ports.items()},
             marks={name: [nets(wires) for wires in found] for name, found in self.marks.items()},
+            clock_names={net[self._source(d.clock)]: self.name(d.clock) for d in drivers},
             caveats=tuple(dict.fromkeys(self.caveats)),
         )
 

@@ -44,6 +44,7 @@ class Netlist:
     origins: tuple[str, ...]  # the source file that each net's logic ends in, where known
     ports: dict[str, Nets]
     marks: dict[str, list[Nets]]  # the wires that carry each `rig_*` attribute, and ASYNC_REG
+    clock_names: dict[int, str]  # by net, for messages
     caveats: tuple[str, ...]  # where a device would be built otherwise
 
     def __len__(self) -> int:

@@ -28,6 +28,8 @@ def with_primitives(
         "setattr -unset keep_hierarchy",
         "setattr -mod -unset keep_hierarchy",
         "proc",
+        # This way a primitive's cells take the source line of its instance.
+        "flatten -noscopeinfo A:src=primitives.v:* %C",
         "flatten",
         # Only now are the names of the flow's own carry cells free.
         "read_verilog -lib -overwrite cells.v",

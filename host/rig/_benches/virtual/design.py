@@ -108,10 +108,12 @@ def map_design(core: Core, copies: int = 1, placement: int = 0) -> Design:
 
 def _check_clocks(netlist: Netlist) -> None:
     stateful = np.isin(netlist.kinds, (Kind.REGISTER, Kind.RAM_BIT)) & netlist.in_kernel
-    if np.any(stateful & ~netlist.clocked_by(KERNEL_CLOCK)):
+    others = netlist.clocks[stateful & ~netlist.clocked_by(KERNEL_CLOCK)]
+    if len(others):
         raise RigError(
-            "the kernel has registers on a clock that it makes itself, which the simulator "
-            "cannot run; clock them all from clk_i and use enables."
+            "the kernel has registers on a clock that it makes itself, "
+            f"{netlist.clock_names[int(others[0])]}, which the simulator cannot run; "
+            "clock them all from clk_i and use enables or BUFGCE."
         )
     if np.any(netlist.pins == netlist.port(KERNEL_CLOCK)):
         raise RigError("the kernel uses clk_i as data, which the simulator cannot run.")
