@@ -1,6 +1,7 @@
 import pytest
 
 import rig
+from rig._benches.bench import open_workload
 from rig._benches.virtual.bench import VirtualSession
 from rig._benches.virtual.design import map_design
 from rig._benches.virtual.model import spartan6
@@ -9,7 +10,6 @@ from rig._ciphers.registry import algorithms, host_modes
 from rig._ciphers.vectors import built_in, read_vectors
 from rig._cores.catalogue import find_core
 from rig._published.fivez import fivez_kernels
-from rig._workflows.measure import open_workload
 from tests import needs
 
 CORES = rig.cores()

@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from rig._benches.bench import open_workload
 from rig._benches.virtual.bench import VirtualSession
 from rig._benches.virtual.design import KERNEL_CLOCK, map_design
 from rig._benches.virtual.model import spartan6
-from rig._workflows.measure import open_workload
 
 
 def start_run(core, mode="encrypt", hertz=50e6, seconds=1.0, copies=1):

@@ -12,6 +12,7 @@ from rig._base.results import Build, Prediction, Provenance
 from rig._base.units import Frequency
 from rig._cores.core import Core
 from rig._harness.driver import Harness
+from rig._harness.workload import HarnessWorkload
 from rig._measuring.interfaces import Meter, Timer
 
 
@@ -79,3 +80,16 @@ class Bench(Protocol):
         self, core: Core, request: Request, progress: Progress
     ) -> AbstractContextManager[Session]:
         """Build and load the core. On leaving, the kernel is stopped and the bench is free."""
+
+
+def open_workload(session: Session, core: Core, mode: Mode, pilot_hz: float) -> HarnessWorkload:
+    return HarnessWorkload(
+        session.harness,
+        core,
+        mode,
+        timer=session.timer,
+        set_clock=session.set_clock,
+        harness_share=session.harness_share,
+        pilot_hz=pilot_hz,
+        die_temperature_c=session.die_temperature_c,
+    )

@@ -29,13 +29,6 @@ class LiveBoard:
             self._advance(arrived_s)
             return self._board.exchange(data)
 
-    def restart(self) -> None:
-        """As if its reset button had been pressed."""
-        with self._lock:
-            self._advance(time.monotonic())
-            self._board.exchange(b"")
-            self._board.device.reset()
-
     def mean_amps(self, start_s: float, end_s: float) -> float:
         with self._lock:
             self._advance(end_s)

@@ -15,12 +15,11 @@ from rig._base.progress import Progress, silent
 from rig._base.records import Mode
 from rig._base.results import Build, Measurement, Settings, SkippedFrequency
 from rig._base.units import Frequency, format_si, parse_frequencies, parse_modes, parse_precision
-from rig._benches.bench import Bench, Request, Session
+from rig._benches.bench import Bench, Request, Session, open_workload
 from rig._benches.registry import find_bench
 from rig._cores.catalogue import find_core
 from rig._cores.core import Core
 from rig._harness.registers import MOST_COPIES
-from rig._harness.workload import HarnessWorkload
 from rig._measuring.sweep import DEFAULT_TIME_LIMIT_S, DEFAULT_WINDOW_S, sweep
 from rig._stats.estimate import estimate
 from rig._store.run import Run
@@ -141,19 +140,6 @@ def choose_modes(core: Core, modes: str | Iterable[str] | None) -> tuple[Mode, .
         if mode not in core.modes:
             raise UsageError(f"{core.name} has no mode {mode!r}; it has {', '.join(core.modes)}.")
     return chosen
-
-
-def open_workload(session: Session, core: Core, mode: Mode, pilot_hz: float) -> HarnessWorkload:
-    return HarnessWorkload(
-        session.harness,
-        core,
-        mode,
-        timer=session.timer,
-        set_clock=session.set_clock,
-        harness_share=session.harness_share,
-        pilot_hz=pilot_hz,
-        die_temperature_c=session.die_temperature_c,
-    )
 
 
 def _measure_mode(

@@ -11,11 +11,11 @@ from rig._base.progress import Progress, silent
 from rig._base.recording import Recording
 from rig._base.records import KernelState, Samples
 from rig._base.units import parse_frequencies
-from rig._benches.bench import Request, Session
+from rig._benches.bench import Request, Session, open_workload
 from rig._benches.registry import find_bench
 from rig._cores.catalogue import find_core
 from rig._harness.registers import MOST_COPIES
-from rig._workflows.measure import choose_frequencies, choose_modes, open_workload, whole_number
+from rig._workflows.measure import choose_frequencies, choose_modes, whole_number
 
 MOST_MINUTES = 30
 _IDLE_PART = 0.05  # of the run's length, before it and after it

@@ -7,11 +7,11 @@ import numpy as np
 
 from rig._base.errors import RigError
 from rig._base.records import Floats, Mode
+from rig._benches.bench import open_workload
 from rig._benches.virtual.bench import VirtualSession
 from rig._benches.virtual.design import KERNEL_CLOCK, Design
 from rig._benches.virtual.model import spartan6
 from rig._cores.core import Core
-from rig._harness.workload import HarnessWorkload
 from rig._sim.delays import DelayModel
 from rig._sim.timed import TimedEngine
 from rig._sim.zero_delay import Words
@@ -45,15 +45,7 @@ def sample_operations(design: Design, core: Core, modes: Sequence[Mode]) -> list
     rng = np.random.default_rng(0)
     samples = []
     for mode in modes:
-        workload = HarnessWorkload(
-            session.harness,
-            core,
-            mode,
-            timer=session.timer,
-            set_clock=session.set_clock,
-            harness_share=session.harness_share,
-            pilot_hz=_CLOCK_HZ,
-        )
+        workload = open_workload(session, core, mode, _CLOCK_HZ)
         for _ in range(_KEYS):
             workload.load_fresh_key(rng)
             epoch = workload.epoch
